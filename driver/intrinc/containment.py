@@ -14,6 +14,7 @@ from intrinc.errors import Error, did_you_mean
 from intrinc.ir.ops import Op, Signature
 from intrinc.ir.types import Type
 from intrinc.lowering.rule import Rule
+from intrinc.runtime.status import IndexFault
 from intrinc.target import Entry, Job, Machine, Output, Target
 
 API_VERSION = 1
@@ -88,7 +89,8 @@ def contained(target: Target, plugin: str) -> Target:
     def load(job: Job) -> Mapping[str, Entry]:
         entries = guarded("load", Mapping)(job)
         with _blaming(culprit, "`load`"):
-            return {kernel.name: _ContainedEntry(entries[kernel.name], culprit) for kernel in job.program.kernels}
+            kernels = job.program.kernels
+            return {each.name: _ContainedEntry(entries[each.name], len(each.faults), culprit) for each in kernels}
 
     guard = copy.copy(target)
     methods = (name for name, _ in inspect.getmembers(type(target), inspect.isfunction) if not name.startswith("_"))
@@ -98,16 +100,24 @@ def contained(target: Target, plugin: str) -> Target:
 
 
 class _ContainedEntry:
-    def __init__(self, entry: Entry, culprit: str) -> None:
-        self._entry, self._culprit = entry, culprit
+    def __init__(self, entry: Entry, faults: int, culprit: str) -> None:
+        self._entry, self._faults, self._culprit = entry, faults, culprit
 
     @property
-    def shortcut(self) -> Any:
-        return getattr(self._entry, "shortcut", None)
+    def trampoline(self) -> Any:
+        return getattr(self._entry, "trampoline", None)
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
+    def __call__(self, arguments: Sequence[Any], stream: int | None) -> Any:
         with _blaming(self._culprit, "running a kernel"):
-            return int(self._entry(arguments, stream))
+            outcome: Any = self._entry(arguments, stream)
+            if isinstance(outcome, IndexFault):
+                return IndexFault(self._checked(outcome.status), int(outcome.value)) if outcome.status else 0
+            return self._checked(outcome)
+
+    def _checked(self, status: Any) -> int:
+        if not 0 <= int(status) <= self._faults:
+            raise Error("plugin", f"{self._culprit} gave the status {status}, which is none of the kernel's faults")
+        return int(status)
 
 
 @contextmanager

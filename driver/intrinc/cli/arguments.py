@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from intrinc.errors import Error
-from intrinc.ir.nodes import Buffer
 from intrinc.ir.types import bf16
 
 if TYPE_CHECKING:
     from intrinc.runtime.arguments import Array
     from intrinc.runtime.kernel import CompiledKernel
+    from intrinc.runtime.signature import Parameter
 
 _WORDS = {"true": True, "false": False}
 
@@ -30,9 +31,7 @@ def read_arguments(texts: Mapping[str, str], kernel: CompiledKernel) -> dict[str
     given: dict[str, Any] = dict(texts)
     for name, param in (kernel.params | kernel.sizes).items():
         if name in texts:
-            given[name] = (
-                _read_array(texts[name], param) if isinstance(param, Buffer) else _read_number(name, texts[name])
-            )
+            given[name] = _read_array(texts[name], param) if param.is_buffer else _read_number(name, texts[name])
     return given
 
 
@@ -45,14 +44,15 @@ def _read_number(name: str, text: str) -> object:
     raise Error("argument", f"`{name}` is a single number, not {text!r}")
 
 
-def _read_array(path: str, buffer: Buffer) -> Array:
+def _read_array(path: str, buffer: Parameter) -> Array:
     import numpy as np
 
     from intrinc.runtime.arguments import dtype_of
 
     try:
         with open(path, "rb") as file:
-            array = np.lib.format.read_array(file, allow_pickle=False)
+            # Given the file itself, NumPy would seek, which a pipe cannot.
+            array = np.lib.format.read_array(SimpleNamespace(read=file.read), allow_pickle=False)
     except OSError as error:
         raise Error("file", f"cannot read {path}: {error.strerror}") from None
     except Exception as error:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import zipfile
+from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from intrinc.cli.arguments import read_arguments, split_arguments
 from intrinc.cli.files import read_kernels, replacing
+from intrinc.cli.interrupts import interrupt_ends_process
 from intrinc.cli.options import WithTargetOptions, lowering_options, running_options
 from intrinc.cli.plugins import installed
 from intrinc.compiler import Compilation
 from intrinc.errors import Error, printable
-from intrinc.ir.nodes import Buffer
 from intrinc.module import Module
 
 if TYPE_CHECKING:
@@ -44,11 +46,14 @@ def run_command(
             f"{printable(file)} has several kernels: choose one of {', '.join(kernels)} with --kernel"
         )
     kernel = kernels[name or next(iter(kernels))]
+    written = [param.name for param in kernel.signature.params if param.is_writable]
+    if output is not None:
+        _check_format(output, len(written))
     given = read_arguments(texts, kernel)
-    kernel.run(given)
-    results = {
-        key: given[key] for key, param in kernel.params.items() if isinstance(param, Buffer) and param.is_writable
-    }
+    kernel.load()
+    with interrupt_ends_process():
+        kernel.run(given)
+    results = {key: given[key] for key in written}
     if output is None:
         for key, array in results.items():
             click.echo(f"{key} = {array!r}")
@@ -56,14 +61,26 @@ def run_command(
         _save(results, output, [file, *texts.values()])
 
 
+def _suffix(output: str) -> str:
+    return Path(output).suffix.lower()
+
+
+def _check_format(output: str, arrays: int) -> None:
+    """A name with no suffix, such as `-` or `/dev/stdout`, promises no format, and gets .npz."""
+    if _suffix(output) not in (".npy", ".npz", ""):
+        message = f"cannot write {printable(output)}: `run` writes only NumPy's formats"
+        raise Error("file", message, help="name an .npz file, or for a lone output an .npy file")
+    if _suffix(output) == ".npy" and arrays != 1:
+        raise Error("file", f"a .npy file holds one array, and there are {arrays}", help="name an .npz file")
+
+
 def _save(results: dict[str, Array], output: str, inputs: list[str]) -> None:
     import numpy as np
 
-    if output.endswith(".npy") and len(results) != 1:
-        raise Error("file", f"a .npy file holds one array, and there are {len(results)}", help="name an .npz file")
     with replacing(output, inputs) as file:
-        if output.endswith(".npy"):
-            np.save(file, next(iter(results.values())))
+        if _suffix(output) == ".npy":
+            # Given the file itself, NumPy would seek, which a pipe cannot, and would lose the cause of a failure.
+            np.lib.format.write_array(SimpleNamespace(write=file.write), next(iter(results.values())))
             return
         # Not `numpy.savez`, which would take an output named `file` for its own argument.
         with zipfile.ZipFile(file, "w") as archive:

@@ -9,6 +9,7 @@ import click
 
 from intrinc.cli.arguments import read_arguments, split_arguments
 from intrinc.cli.files import read_kernels
+from intrinc.cli.interrupts import interrupt_ends_process
 from intrinc.cli.options import WithTargetOptions, json_option, lowering_options, running_options
 from intrinc.cli.plugins import installed
 from intrinc.compiler import Compilation
@@ -42,7 +43,10 @@ def bench_command(
     timings = []
     for kernel in chosen:
         own = {key: text for key, text in texts.items() if key in kernel.params | kernel.sizes or key not in known}
-        timings.append(time_kernel(kernel, read_arguments(own, kernel)))
+        given = read_arguments(own, kernel)
+        kernel.load()
+        with interrupt_ends_process():
+            timings.append(time_kernel(kernel, given))
     if as_json:
         click.echo(json.dumps([timing._asdict() for timing in timings], indent=2))
         return

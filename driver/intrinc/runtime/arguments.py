@@ -4,34 +4,37 @@ from __future__ import annotations
 
 import math
 import numbers
+import sys
 from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from intrinc.errors import Error
-from intrinc.ir.nodes import SIZE_LIMIT, Buffer
+from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.types import Number, Type, bf16, boolean
-from intrinc.ir.value import Value
 from intrinc.runtime.devices import DeviceArray, is_on_gpu
-from intrinc.runtime.dlpack import host_view, is_torch_tensor, torch_zeros
-from intrinc.runtime.sizes import describe
+from intrinc.runtime.dlpack import host_view, is_torch_tensor, numpy_dtype, torch_zeros
+from intrinc.runtime.pytorch import check_tensor
+from intrinc.runtime.signature import Parameter
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+# What NumPy, PyTorch and CuPy raise when they cannot make an array.
+_ALLOCATION_ERRORS = (MemoryError, ValueError, RuntimeError, TypeError, AttributeError)
 
 
 @cache
 def dtype_of(type: Type) -> np.dtype[Any]:
-    if type is bf16:
-        import ml_dtypes  # noqa: F401  Importing it teaches NumPy the name.
     names = {bf16: "bfloat16", boolean: "bool"}
-    return np.dtype(names.get(type) or f"{type.name[0]}{type.bytes}")
+    return numpy_dtype(names.get(type) or f"{type.name[0]}{type.bytes}")
 
 
-def scalar_argument(param: Value, given: Any) -> Number:
+def scalar_argument(param: Parameter, given: Any) -> Number:
     type = param.type
-    if (isinstance(given, np.generic | np.ndarray) or is_torch_tensor(given)) and given.ndim == 0:
-        given = given.item()
+    if isinstance(given, np.generic | np.ndarray) or is_torch_tensor(given):
+        _check_plain(param, given)
+        if given.ndim == 0:
+            given = given.item()
     wanted = numbers.Real if type.is_float else bool if type is boolean else numbers.Integral
     if not isinstance(given, wanted):
         raise Error("argument", f"`{param.name}` is a single {type}, not {_kind(given)}", param.span)
@@ -43,16 +46,17 @@ def scalar_argument(param: Value, given: Any) -> Number:
     return type.fit(number)
 
 
-def array_argument(buffer: Buffer, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
+def array_argument(buffer: Parameter, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
     """A view of the argument. Nothing is copied."""
     name, dtype = f"`{buffer.name}`", dtype_of(buffer.type)
-    array = given if isinstance(given, np.ndarray) else _foreign_array(buffer, given, on_device, stream)
+    _check_plain(buffer, given)
+    array = np.asarray(given) if isinstance(given, np.ndarray) else _foreign_array(buffer, given, on_device, stream)
     if array.dtype != (dtype if isinstance(array, np.ndarray) else dtype.name):
         conversion = f"to(torch.{dtype.name})" if is_torch_tensor(given) else f"astype({dtype.name!r})"
         advice = f"convert it with `.{conversion}`"
         raise Error("argument", f"{name} must be {buffer.type}, not {array.dtype}", buffer.span, advice)
     if len(array.shape) != len(buffer.shape):
-        raise Error("argument", f"{name} has shape {array.shape}, but must be {describe(buffer)}", buffer.span)
+        raise Error("argument", f"{name} has shape {array.shape}, but must be {buffer.type_text}", buffer.span)
     if buffer.is_writable:
         flaw = "read-only" if isinstance(array, np.ndarray) and not array.flags.writeable else layout_flaw(array)
         if flaw:
@@ -60,16 +64,33 @@ def array_argument(buffer: Buffer, given: Any, on_device: bool, stream: int | No
     return array
 
 
-def _foreign_array(buffer: Buffer, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
+def _check_plain(param: Parameter, given: Any) -> None:
+    """Refuse an array that means more than its elements do, since a kernel sees only those."""
+    if type(given) is np.ndarray:
+        return
+    if is_torch_tensor(given):
+        check_tensor(param, given)
+    elif isinstance(given, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ())):
+        message = f"`{param.name}` is a masked array, and a kernel would ignore its mask"
+        raise Error("argument", message, param.span, "pass `.filled(value)` of it, or its `.data` and `.mask` apart")
+    elif isinstance(given, np.ndarray) and _has_own_arithmetic(type(given)):
+        message = f"`{param.name}` is a {type(given).__name__}, whose own rules of arithmetic a kernel would ignore"
+        raise Error("argument", message, param.span, "pass `numpy.asarray` of it, if the bare numbers are meant")
+
+
+def _has_own_arithmetic(subclass: type) -> bool:
+    """As an array with units has, and a `memmap` or a `matrix` has not."""
+    hooks = ("__array_ufunc__", "__array_function__")
+    return any(getattr(subclass, hook) is not getattr(np.ndarray, hook) for hook in hooks)
+
+
+def _foreign_array(buffer: Parameter, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
     name = f"`{buffer.name}`"
     if isinstance(given, np.generic) and not buffer.is_writable:
         return np.asarray(given)
     if not hasattr(given, "__dlpack__"):
         advice = "pass a NumPy array, or anything with DLPack"
-        raise Error("argument", f"{name} is a buffer, {describe(buffer)}, not {_kind(given)}", buffer.span, advice)
-    if is_torch_tensor(given) and given.is_neg():
-        # DLPack would export the memory, and lose the sign.
-        raise Error("argument", f"{name} is a lazily negated view", buffer.span, "pass `.resolve_neg()` of it")
+        raise Error("argument", f"{name} is a buffer, {buffer.type_text}, not {_kind(given)}", buffer.span, advice)
     try:
         if not is_on_gpu(given):
             return host_view(given)
@@ -98,7 +119,15 @@ def coincide(a: Array | DeviceArray, b: Array | DeviceArray) -> bool:
     return first == second and a.shape == b.shape and not layout_flaw(b)
 
 
-def allocate(buffer: Buffer, shape: tuple[int, ...], like: Any) -> Any:
+def contiguous_copy(buffer: Parameter, array: Array | DeviceArray) -> Array | DeviceArray:
+    try:
+        return array.copy()
+    except _ALLOCATION_ERRORS as error:
+        message = f"cannot make a contiguous copy of `{buffer.name}`, with shape {array.shape}: {error}"
+        raise Error("argument", message, buffer.span) from None
+
+
+def allocate(buffer: Parameter, shape: tuple[int, ...], like: Any) -> Any:
     """Zeros: beside `like` and from its library, if it is a `DeviceArray` or a PyTorch tensor, or else from NumPy."""
     dtype = dtype_of(buffer.type)
     try:
@@ -107,7 +136,7 @@ def allocate(buffer: Buffer, shape: tuple[int, ...], like: Any) -> Any:
         if isinstance(like, DeviceArray):
             return like.zeros(shape, dtype.name)
         return np.zeros(shape, dtype) if like is None else torch_zeros(like, shape, dtype.name)
-    except (MemoryError, ValueError, RuntimeError, TypeError, AttributeError) as error:
+    except _ALLOCATION_ERRORS as error:
         raise Error("argument", f"cannot allocate `{buffer.name}` with shape {shape}: {error}", buffer.span) from None
 
 

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import ctypes
 import sys
+from functools import cache
 from typing import Any, ClassVar
 
 import numpy as np
 
-_UINT, _BFLOAT = 1, 4
-_KINDS = {0: "int", _UINT: "uint", 2: "float", _BFLOAT: "bfloat", 6: "bool"}
-# A `DLManagedTensor` begins with its tensor. The versioned kind has a version, a context, a deleter and flags first.
-_TENSOR_OFFSETS = {b"dltensor": 0, b"dltensor_versioned": 32}
+from intrinc.runtime.compile_lock import compiling
+
+# From dlpack.h.
+_KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
+_HOST_DEVICES = {"CPU": 1, "CUDA host": 3, "ROCm host": 11}
+_READ_ONLY, _IS_COPIED = 0x1, 0x2
+_VERSION = (1, 0)
+_UNVERSIONED, _VERSIONED = b"dltensor", b"dltensor_versioned"
 
 _capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
 capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
@@ -38,8 +43,10 @@ class Tensor(ctypes.Structure):
     @classmethod
     def inside(cls, capsule: object) -> Tensor:
         """It is valid only while the capsule lives."""
-        name = _capsule_name(capsule)
-        return cls.from_address(capsule_pointer(capsule, name) + _TENSOR_OFFSETS[name])
+        if versioned := _Versioned.inside(capsule):
+            tensor: Tensor = versioned.tensor
+            return tensor
+        return cls.from_address(capsule_pointer(capsule, _UNVERSIONED))  # A `DLManagedTensor` begins with it.
 
     @property
     def dtype(self) -> str:
@@ -47,30 +54,84 @@ class Tensor(ctypes.Structure):
         return kind if kind == "bool" else f"{kind}{self.bits}"
 
 
-class _Bf16AsBits:
-    """NumPy refuses bf16 from DLPack, so this relabels an export as u16 on its way there."""
+class _Versioned(ctypes.Structure):
+    """DLPack's `DLManagedTensorVersioned`."""
+
+    _fields_: ClassVar = [
+        ("major", ctypes.c_uint32),
+        ("minor", ctypes.c_uint32),
+        ("manager", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+        ("tensor", Tensor),
+    ]
+
+    @classmethod
+    def inside(cls, capsule: object) -> _Versioned | None:
+        if _capsule_name(capsule) != _VERSIONED:
+            return None
+        versioned = cls.from_address(capsule_pointer(capsule, _VERSIONED))
+        if versioned.major != _VERSION[0]:
+            raise BufferError(f"it is exported in version {versioned.major} of DLPack")
+        return versioned
+
+
+class _HostExport:
+    """An export, shown to NumPy as plain bytes.
+
+    `numpy.from_dlpack` will not do. It refuses bf16, and it makes an unversioned export read-only, as its older
+    releases make every export.
+    """
 
     def __init__(self, owner: Any) -> None:
-        self._owner, self.__dlpack_device__ = owner, owner.__dlpack_device__
-        self.is_bf16 = False
+        # The capsule is left unconsumed, so it keeps the memory alive and frees its own record.
+        try:
+            self._capsule = owner.__dlpack__(max_version=_VERSION)
+        except TypeError:  # This is how the protocol tells that a library has no versions.
+            self._capsule = owner.__dlpack__()
+        tensor = Tensor.inside(self._capsule)
+        if tensor.device_type not in _HOST_DEVICES.values():
+            raise BufferError(f"it is on a device of type {tensor.device_type}, which the CPU cannot read")
+        if tensor.code not in _KINDS or tensor.lanes != 1 or tensor.bits % 8:
+            raise BufferError("no kernel takes its type of element")
+        shape, item_bytes = tuple(tensor.shape[: tensor.ndim]), tensor.bits // 8
+        if not tensor.data and 0 not in shape:
+            raise BufferError("it has no memory")
+        strides = tuple(stride * item_bytes for stride in tensor.strides[: tensor.ndim]) if tensor.strides else None
+        self.dtype = tensor.dtype
+        self.__array_interface__ = {
+            "version": 3,
+            "data": (tensor.data + tensor.byte_offset, self._is_read_only(owner)),
+            "shape": shape,
+            "strides": strides,
+            "typestr": f"|V{item_bytes}",
+        }
 
-    def __dlpack__(self, **keywords: Any) -> Any:
-        capsule = self._owner.__dlpack__(**keywords)
-        tensor = Tensor.inside(capsule)
-        if tensor.dtype == "bfloat16":
-            tensor.code, self.is_bf16 = _UINT, True
-        return capsule
+    def _is_read_only(self, owner: Any) -> bool:
+        if versioned := _Versioned.inside(self._capsule):
+            # What is written to a copy would be lost.
+            return bool(versioned.flags & (_READ_ONLY | _IS_COPIED))
+        # An unversioned export cannot say. Immutable arrays, such as JAX's, do through the buffer protocol.
+        try:
+            return memoryview(owner).readonly
+        except TypeError:
+            return False
+        except (BufferError, ValueError):
+            return True
 
 
 def host_view(owner: Any) -> np.ndarray[Any, np.dtype[Any]]:
     """A NumPy array on the same memory, which it keeps alive."""
-    exporter = _Bf16AsBits(owner)
-    array = np.from_dlpack(exporter)
-    if exporter.is_bf16:
-        from ml_dtypes import bfloat16
+    export = _HostExport(owner)
+    return np.asarray(export).view(numpy_dtype(export.dtype))
 
-        array = array.view(bfloat16)
-    return array
+
+@cache
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    if name == "bfloat16":
+        with compiling():
+            import ml_dtypes  # noqa: F401  Importing it teaches NumPy the name.
+    return np.dtype(name)
 
 
 def is_torch_tensor(array: object) -> bool:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from intrinc.ir.types import Number, Type
+from intrinc.runtime.describe import formula_of
 from intrinc.runtime.sizes import evaluate
 from intrinc.schedule.gpu import GpuKernel, Launch
 
 
 def planned_grid(kernel: GpuKernel, launch: Launch, arguments: Sequence[Any]) -> int:
-    return evaluate(
-        launch.groups, {str(param.name): given for param, given in zip(kernel.params, arguments, strict=False)}
-    )
+    numbers = {str(param.name): given for param, given in zip(kernel.params, arguments, strict=False)}
+    return evaluate(formula_of(launch.groups), numbers)
 
 
 def argument_bytes(number: Number, type: Type) -> bytes:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from intrinc.ir.nodes import Buffer
+from intrinc.errors import Error
 from intrinc.ir.types import boolean
 from intrinc.runtime.arguments import allocate, array_argument, scalar_argument
 from intrinc.runtime.kernel import CompiledKernel
@@ -32,28 +32,36 @@ class Timing(NamedTuple):
 
 
 def time_kernel(kernel: CompiledKernel, given: dict[str, Any]) -> Timing:
-    _complete(kernel, given)
-    arrays = [each for each in given.values() if isinstance(each, np.ndarray)]
-    moved = sum(array.nbytes for array in arrays)
+    try:
+        _complete(kernel, given)
+        arrays = [each for each in given.values() if isinstance(each, np.ndarray)]
+        moved = sum(array.nbytes for array in arrays)
+        copy_seconds = _best_time(partial(np.copyto, np.ones(moved // 2, np.uint8), np.ones(moved // 2, np.uint8)))
+    except MemoryError as error:
+        raise Error("argument", f"cannot allocate the arrays to time `{kernel.name}` with: {error}") from None
     kernel.run(given)
+    kernel.use_trampoline()
     # Sizes are named only where the shapes do not give them, since keywords make a call slower.
-    bare = {dimension for buffer in kernel.definition.buffers for dimension in buffer.shape}
-    named = {name: given[name] for name, size in kernel.sizes.items() if name in given and size not in bare}
+    bare = {dimension.formula for buffer in kernel.signature.buffers for dimension in buffer.shape}
+    named = {name: given[name] for name in kernel.sizes if name in given and name not in bare}
     seconds = _best_time(partial(kernel, *(given[name] for name in kernel.params), **named))
-    copy = partial(np.copyto, np.ones(moved // 2, np.uint8), np.ones(moved // 2, np.uint8))
-    return Timing(kernel.name, max((array.size for array in arrays), default=0), moved, seconds, _best_time(copy))
+    return Timing(kernel.name, max((array.size for array in arrays), default=0), moved, seconds, copy_seconds)
 
 
 def _complete(kernel: CompiledKernel, given: dict[str, Any]) -> None:
     numbers: dict[str, Any] = {}
-    shapes: dict[Buffer, tuple[int, ...]] = {}
+    shapes: dict[str, tuple[int, ...]] = {}
     for name, param in (kernel.params | kernel.sizes).items():
-        if isinstance(param, Buffer):
-            shapes |= {param: array_argument(param, given[name], False, None).shape} if name in given else {}
-        elif name in given or name in kernel.params:
-            numbers[name] = scalar_argument(param, given.setdefault(name, True if param.type is boolean else 1))
-    bind_sizes(kernel.definition, shapes, numbers)
-    for buffer in (buffer for buffer in kernel.definition.buffers if buffer.name not in given):
+        if param.kind == "scalar":
+            given.setdefault(name, True if param.type is boolean else 1)
+        if name not in given:
+            continue
+        if param.is_buffer:
+            shapes[name] = array_argument(param, given[name], False, None).shape
+        else:
+            numbers[name] = scalar_argument(param, given[name])
+    bind_sizes(kernel.signature, shapes, numbers)
+    for buffer in (buffer for buffer in kernel.signature.buffers if buffer.name not in given):
         array = given[buffer.name] = allocate(buffer, shape_of(buffer, numbers), None)
         array[...] = (
             np.random.default_rng(len(given)).uniform(*_FLOAT_RANGE, array.shape) if buffer.type.is_float else 0

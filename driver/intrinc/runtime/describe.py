@@ -1,0 +1,66 @@
+"""Describes an IR kernel as a `KernelSignature`."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from intrinc.analysis.independence import elementwise_pairs
+from intrinc.errors import Span
+from intrinc.ir.nodes import Buffer, Fault, Kernel
+from intrinc.ir.printer import print_dimension
+from intrinc.ir.value import Value
+from intrinc.runtime.signature import (
+    Dimension,
+    FaultDescription,
+    Formula,
+    InPlacePair,
+    KernelSignature,
+    Kind,
+    Operation,
+    Parameter,
+    Place,
+)
+from intrinc.runtime.sizes import OPS
+
+
+def signature_of(kernel: Kernel) -> KernelSignature:
+    in_place = (
+        InPlacePair(output.name, input.name, needs_copy=not is_read_first)
+        for (output, input), is_read_first in elementwise_pairs(kernel).items()
+    )
+    return KernelSignature(
+        name=kernel.name,
+        doc=kernel.doc,
+        params=tuple(_buffer(each) if isinstance(each, Buffer) else _number(each, "scalar") for each in kernel.params),
+        sizes=tuple(_number(size, "size") for size in kernel.sizes),
+        in_place=tuple(in_place),
+        faults=tuple(map(_fault, kernel.faults)),
+    )
+
+
+def formula_of(value: Value) -> Formula:
+    if value.args:
+        return Operation(value.op, value.type.name, tuple(map(formula_of, value.args)))
+    return str(value.name) if value.constant is None else int(value.constant)
+
+
+def _dimension(value: Value) -> Dimension:
+    return Dimension(formula_of(value), print_dimension(value, OPS))
+
+
+def _buffer(buffer: Buffer) -> Parameter:
+    shape = tuple(map(_dimension, buffer.shape))
+    return Parameter(buffer.name, buffer.type.name, cast(Kind, buffer.access), shape, _place(buffer.span))
+
+
+def _number(value: Value, kind: Kind) -> Parameter:
+    return Parameter(str(value.name), value.type.name, kind, (), _place(value.span))
+
+
+def _fault(fault: Fault) -> FaultDescription:
+    extent = getattr(fault, "extent", None)
+    return FaultDescription(fault.message, _place(fault.span), None if extent is None else _dimension(extent))
+
+
+def _place(span: Span | None) -> Place | None:
+    return None if span is None else Place(span.source.name, span.line, span.start, span.end, span.line_text)

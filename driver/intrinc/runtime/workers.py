@@ -1,0 +1,105 @@
+"""Shares the parts of a job between the calling thread and a pool of workers.
+
+The caller waits only for parts that a worker has begun, and does the rest itself. So a job ends even if no worker can
+run, as when Python exits. `ThreadPoolExecutor` refuses all work from the moment that the main script ends.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from queue import SimpleQueue
+
+# Several for each thread, so that one that wakes late or draws slow elements holds nobody up.
+_PARTS_FOR_A_THREAD = 8
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._workers: list[threading.Thread] = []
+
+    def submit(self, tasks: list[Callable[[], None]]) -> None:
+        """A task may start late, or never."""
+        if sys.is_finalizing():
+            return
+        # The system may have no thread to give, and Python 3.12 gives none once the main script has ended.
+        with suppress(RuntimeError):
+            while len(self._workers) < min(len(tasks), os.cpu_count() or 1):
+                worker = threading.Thread(target=self._serve, name="intrinc", daemon=True)
+                worker.start()
+                self._workers.append(worker)
+        if self._workers:
+            for task in tasks:
+                self._tasks.put(task)
+
+    def _serve(self) -> None:
+        while True:
+            self._tasks.get()()
+
+
+_pool = cache(_Pool)
+os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+class _Job:
+    def __init__(self, run: Callable[[int, int], int], threads: int) -> None:
+        parts = threads * _PARTS_FOR_A_THREAD
+        self.statuses = [0] * parts
+        # Unlike an iterator, a deque can be shared by threads where there is no GIL.
+        self._unclaimed = deque(range(parts))
+        # A worker holds one of these for as long as it works on the job.
+        self._busy = [threading.Lock() for _ in range(threads - 1)]
+        self._run = run
+
+    def tasks(self) -> list[Callable[[], None]]:
+        return [partial(self._help, busy) for busy in self._busy]
+
+    def _help(self, busy: threading.Lock) -> None:
+        with busy:
+            self.work()
+
+    def work(self) -> None:
+        while True:
+            try:
+                part = self._unclaimed.popleft()
+            except IndexError:
+                return
+            self.statuses[part] = self._run(part, len(self.statuses))
+
+    def finish(self) -> None:
+        """Drop the parts that nobody has begun, and wait for the rest. An interruption is raised only after that."""
+        interruption = None
+        while True:
+            try:
+                self._unclaimed.clear()
+                for busy in self._busy:
+                    with busy:
+                        pass
+                break
+            except BaseException as error:
+                interruption = error
+        # A task that is still queued must not keep the caller's arrays.
+        del self._run
+        if interruption is not None:
+            raise interruption
+
+
+def run_in_parts(run: Callable[[int, int], int], threads: int) -> int:
+    """Call `run(part, parts)` for every part, and give the first status that is not 0.
+
+    `run` must own the memory that it uses. Python can raise an interruption between any two steps, even those that
+    guard against one, and a worker then outlives this call.
+    """
+    job = _Job(run, threads)
+    try:
+        _pool().submit(job.tasks())
+        job.work()
+    finally:
+        job.finish()
+    return next(filter(None, job.statuses), 0)
