@@ -1,23 +1,21 @@
 """The CUDA launch code, against a driver whose device is the emulator; and on a GPU, with CuPy and PyTorch."""
 
-import ctypes
 import json
-import re
 import runpy
 import sys
 import textwrap
-from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
+import cuda.bindings.driver
 import numpy as np
 import pytest
-from cuda.bindings import driver as real_api
 
 import intrinc
-from intrinc_nvptx import running
+from fake_cuda import LEGACY_STREAM, FakeApi, FakeCuPy, FakeTorch, UnknownLibrary
+from intrinc_nvptx import gpus
 from intrinc_nvptx.emulator import Emulator
-from support import ROOT, cli, has_gpu, kernel, needs_gpu
+from support import ROOT, bfloat16, cli, compile_text, elementwise_source, has_gpu, kernel, needs_gpu
 
 GATHER = """
     @kernel
@@ -27,123 +25,107 @@ GATHER = """
             y[i] = x[at[i]] * f32(scale) + total
 """
 X, AT = np.arange(5, dtype=np.float32), np.array([4, 0, 2])
-
-
-class FakeApi:
-    """Takes the calls of `cuda.bindings.driver` with as many arguments as the real ones document."""
-
-    CUresult = real_api.CUresult
-
-    def __init__(self):
-        self.memory, self.calls, self.contexts = {}, [], 0
-
-    def __getattr__(self, name):
-        def call(*args):
-            assert len(args) == len(
-                re.findall(r"[^,()]+", re.match(r"\w+(\(.*\))", getattr(real_api, name).__doc__)[1])
-            )
-            self.calls.append((name, args))
-            result = getattr(type(self), name.removeprefix("cu"), lambda *_: 0)(self, *args)
-            return (self.CUresult.CUDA_SUCCESS, result)
-
-        return call
-
-    def CtxPushCurrent(self, context):
-        self.contexts += 1
-
-    def CtxPopCurrent(self):
-        self.contexts -= 1
-
-    def ModuleLoadData(self, image):
-        assert image.endswith(b"\0")
-        return image[:-1].decode()
-
-    def ModuleGetFunction(self, module, name):
-        return module, name.decode()
-
-    def MemAllocAsync(self, size, stream):
-        assert size > 0 and self.contexts == 1
-        return self.adopt(np.full(size, 0xEE, np.uint8))
-
-    def adopt(self, array):
-        self.memory[array.ctypes.data] = array
-        return array.ctypes.data
-
-    def MemFreeAsync(self, address, stream):
-        del self.memory[address]
-
-    def MemcpyHtoDAsync(self, target, source, size, stream):
-        ctypes.memmove(target, source, size)
-
-    MemcpyDtoHAsync = MemcpyHtoDAsync
-
-    def MemsetD32Async(self, address, value, count, stream):
-        self.memory[address].view(np.uint32)[:count] = value
-
-    def LaunchKernel(self, function, grid, _y, _z, block, _by, _bz, shared, stream, pointers, extra):
-        ptx, entry = function
-        params = re.findall(r"\.param \.[ub](\d+) (\.ptr)?", ptx.partition(f".entry {entry}(")[2].partition(")")[0])
-        values = [
-            ctypes.string_at(pointer, int(bits) // 8)
-            for pointer, (bits, _) in zip((ctypes.c_size_t * len(params)).from_address(pointers), params, strict=True)
-        ]
-        values = [
-            self.memory[int.from_bytes(value, "little")] if is_pointer else value
-            for value, (_, is_pointer) in zip(values, params, strict=True)
-        ]
-        Emulator(ptx).launch(entry, grid, block, values)
+DOUBLE = """
+    @kernel
+    def double(x: f32[n], y: out[f32[n]]):
+        for i in parallel(n):
+            y[i] = 2 * x[i]
+"""
+FUSED_BF16 = elementwise_source("fma(a, b, c)", ["bf16"] * 3, "bf16")
 
 
 @pytest.fixture
 def api(monkeypatch):
     fake = FakeApi()
-    monkeypatch.setattr(running, "driver", lambda: running.Driver(fake))
-    monkeypatch.setattr(
-        sys.modules[__name__], "zeros", lambda *args: FakeGpuArray(np.zeros(*args), fake), raising=False
-    )
-    return fake
+    monkeypatch.setattr(cuda.bindings, "driver", fake)
+    gpus._start_driver.cache_clear()
+    yield fake
+    gpus._start_driver.cache_clear()
 
 
-class FakeGpuArray:
-    device = nullcontext()
-
-    def __init__(self, array, api):
-        self.array, self.streams = array, []
-        api.adopt(array)
-
-    def __dlpack_device__(self):
-        return 2, 0
-
-    def __dlpack__(self, stream):
-        self.streams.append(stream)
-        return self.array.__dlpack__()
-
-    def __setitem__(self, key, other):
-        self.array[key] = other.array
+@pytest.fixture
+def cupy(api, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cupy", FakeCuPy(api))
+    return sys.modules["cupy"]
 
 
-def test_numpy_arrays_are_copied_over_and_back(api):
+@pytest.fixture
+def torch(api, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", FakeTorch(api))
+    return sys.modules["torch"]
+
+
+@pytest.fixture(params=["cupy", "torch"])
+def library(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.mark.parametrize("has_pools", [True, False])
+def test_numpy_arrays_are_copied_over_and_back(has_pools, api):
+    api.has_pools = has_pools
     run = kernel(GATHER, target="nvptx")
     assert run(X, AT, 2).tolist() == [18, 10, 14]
     assert run(X, AT[:0], 2).size == 0
     with pytest.raises(intrinc.Error, match="the index of `x` is out of range"):
         run(X, AT + 1, 2)
-    assert (api.memory, api.contexts) == ({}, 0)
-    assert [name for name, _ in api.calls].count("cuModuleLoadData") == 1
+    assert (api.memory, api.contexts) == ({}, [])
+    assert len(api.arguments_of("cuModuleLoadDataEx")) == 1
 
 
-def test_gpu_arrays_run_uncopied_on_the_stream(api):
-    x, y = FakeGpuArray(X.copy(), api), FakeGpuArray(np.zeros(5, np.float32), api)
-    gelu = intrinc.compile_file(ROOT / "examples/gelu.ir", "nvptx").kernels["gelu_f32"]
-    assert gelu(x, y, stream=77) is y
-    assert y.array[1] == pytest.approx(0.8413447)
-    assert x.streams == y.streams == [77]
-    assert {args[8] for name, args in api.calls if name == "cuLaunchKernel"} == {77}
-    assert not [name for name, _ in api.calls if "Memcpy" in name or "Synchronize" in name]
+def test_without_memory_pools_a_call_waits_before_it_frees(api, cupy):
+    api.has_pools = False
+    x, y = cupy.array(X), cupy.array(X.copy())
+    assert kernel(DOUBLE, target="nvptx")(x, y).array.tolist() == [0, 2, 4, 6, 8]
+    assert len(api.arguments_of("cuMemFree")) == 1
 
 
-def test_gpu_outputs_are_allocated_by_the_arrays_library_and_strided_inputs_work(api):
-    x, at = FakeGpuArray(X.repeat(2)[::2], api), FakeGpuArray(AT, api)
+def test_gpu_arrays_run_uncopied_on_the_stream_that_is_given(api, library):
+    x, y = library.array(X), library.array(np.zeros(5, np.float32))
+    with library.on_stream(55):
+        assert kernel(DOUBLE, target="nvptx")(x, y, stream=77) is y
+    assert y.array.tolist() == [0, 2, 4, 6, 8]
+    assert api.timeline == [("wait", 77, 55), ("wait", 77, 55), ("launch", 77)]
+    assert not [name for name, _ in api.calls if "Memcpy" in name]
+
+
+@pytest.mark.parametrize("current, handle", [(55, 55), (0, LEGACY_STREAM)])
+def test_with_no_stream_given_the_librarys_current_one_is_used(current, handle, api, library):
+    with library.on_stream(current):
+        kernel(DOUBLE, target="nvptx")(library.array(X))
+    assert api.timeline == [("zeros", handle), ("launch", handle)]
+
+
+def test_an_array_on_another_device_runs_on_that_devices_stream(api, library):
+    api.capabilities, library.streams = [80, 80], {0: 44, 1: 55}
+    y = kernel(DOUBLE, target="nvptx")(library.array(X.repeat(2)[::2], device=1))
+    assert (y.ordinal, y.array.tolist(), library.current_device) == (1, [0, 2, 4, 6, 8], 0)
+    assert {stream for _, stream in api.timeline} == {55}
+
+
+def test_arrays_of_two_libraries_are_in_order_on_both_streams(api, cupy, torch):
+    with cupy.on_stream(44), torch.on_stream(55):
+        kernel(DOUBLE, target="nvptx")(cupy.array(X), torch.array(X.copy()))
+    assert api.timeline == [("wait", 44, 55), ("launch", 44), ("wait", 55, 44)]
+    assert api.events == {}
+
+
+def test_a_call_waits_where_the_librarys_stream_cannot_be_known(api):
+    library = UnknownLibrary(api)
+    with library.on_stream(55):
+        kernel(DOUBLE, target="nvptx")(library.array(X), library.array(X.copy()))
+    assert api.timeline[-3:] == [("wait", LEGACY_STREAM, 55), ("launch", LEGACY_STREAM), ("synchronize", LEGACY_STREAM)]
+
+
+@pytest.mark.parametrize("given, handle", [(77, 77), (0, LEGACY_STREAM)])
+def test_copies_and_outputs_are_made_on_the_stream_that_is_given(given, handle, api, library):
+    """An earlier call on that stream may still be writing what is copied."""
+    with library.on_stream(55):
+        kernel(DOUBLE, target="nvptx")(library.array(X.repeat(2)[::2]), stream=given)
+    assert {stream for work, stream, *_ in api.timeline if work in ("zeros", "copy", "launch")} == {handle}
+
+
+def test_gpu_outputs_are_allocated_by_the_arrays_library_and_strided_inputs_work(library):
+    x, at = library.array(X.repeat(2)[::2]), library.array(AT)
     assert kernel(GATHER, target="nvptx")(x, at, 2).array.tolist() == [18, 10, 14]
 
 
@@ -156,9 +138,60 @@ def test_gpu_outputs_are_allocated_by_the_arrays_library_and_strided_inputs_work
         ({"target": "nvptx"}, X, X.copy()[::2], "strided"),
     ],
 )
-def test_wrong_gpu_arrays_are_refused(options, x, y, message, api):
+def test_wrong_gpu_arrays_are_refused(options, x, y, message, cupy):
     with pytest.raises(intrinc.Error, match=message):
-        kernel(GATHER, **options)(FakeGpuArray(x, api), AT, 2, FakeGpuArray(y, api))
+        kernel(GATHER, **options)(cupy.array(x), AT, 2, cupy.array(y))
+
+
+@pytest.mark.parametrize(
+    "capabilities, arch",
+    [([75], "sm_75"), ([90], "sm_90"), ([110], "sm_110"), ([107], "sm_103"), ([150], "sm_121"), ([90, 75], "sm_75"),
+     ([120, 86], "sm_86"), ([61, 89], "sm_89")],
+)  # fmt: skip
+def test_with_no_arch_a_kernel_runs_on_every_gpu_that_is_there(capabilities, arch, api, cupy):
+    api.capabilities = capabilities
+    module = compile_text(DOUBLE, "nvptx")
+    assert module.report["arch"] == arch
+    for device in (device for device, capability in enumerate(capabilities) if capability >= 75):
+        assert module.kernels["double"](cupy.array(X, device)).array.tolist() == [0, 2, 4, 6, 8]
+
+
+def test_rules_are_chosen_for_the_gpu_that_is_there(api):
+    """17 * 17 is a tie in bf16, which the tiny addend breaks unless the result is rounded twice."""
+    api.capabilities = [75]
+    a, c = np.array([17], bfloat16), np.array([2.0**-40], bfloat16)
+    assert kernel(FUSED_BF16, target="nvptx")(a, a, c).tolist() == [290]
+
+
+def test_files_keep_their_default_arch_and_run_takes_the_gpus(api, here):
+    api.capabilities = [75]
+    Path("double.ir").write_text(textwrap.dedent(DOUBLE))
+    np.save("x.npy", X)
+    assert ".target sm_80" in cli("compile", "-t", "nvptx", "double.ir", "-o", "-").stdout
+    assert api.calls == []
+    assert "[0., 2., 4., 6., 8.]" in cli("run", "-t", "nvptx", "double.ir", "x=x.npy").stdout
+
+
+@pytest.mark.parametrize("capability, arch", [(75, "sm_90"), (70, None)])
+def test_a_failure_to_load_shows_both_arches_and_the_jits_log(capability, arch, api):
+    api.capabilities = [capability]
+    with pytest.raises(intrinc.Error) as caught:
+        kernel(DOUBLE, target="nvptx", arch=arch)(X)
+    for part in (f"sm_{capability}", arch or "sm_80", "CUDA_ERROR_INVALID_PTX", "ptxas fatal: the .target is too high"):
+        assert part in str(caught.value)
+    assert api.contexts == []
+
+
+@pytest.mark.parametrize(
+    "status, message",
+    [("CUDA_ERROR_NO_DEVICE", "no NVIDIA GPU was found"),
+     ("CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "could not start: CUDA_ERROR_SYSTEM_DRIVER_MISMATCH")],
+)  # fmt: skip
+def test_a_driver_that_cannot_start_says_why_and_emulation_still_works(status, message, api):
+    api.init_status = getattr(api.CUresult, status)
+    with pytest.raises(intrinc.Error, match=message):
+        kernel(DOUBLE, target="nvptx")(X)
+    assert kernel(DOUBLE, target="nvptx", emulate=True)(X).tolist() == [0, 2, 4, 6, 8]
 
 
 @pytest.mark.parametrize(
@@ -197,8 +230,8 @@ def test_the_cupy_example_launches_from_the_plan_alone(here, monkeypatch, capsys
 
 
 @needs_gpu
-@pytest.mark.parametrize("library", ["cupy", "torch"])
-def test_real_gpu_arrays(library):
-    module = pytest.importorskip(library)
-    to_gpu = module.asarray if library == "cupy" else lambda array: module.from_numpy(array).cuda()
+@pytest.mark.parametrize("name", ["cupy", "torch"])
+def test_real_gpu_arrays(name):
+    module = pytest.importorskip(name)
+    to_gpu = module.asarray if name == "cupy" else lambda array: module.from_numpy(array).cuda()
     assert kernel(GATHER, target="nvptx")(to_gpu(X), to_gpu(AT), 2).tolist() == [18, 10, 14]

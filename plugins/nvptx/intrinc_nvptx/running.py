@@ -5,17 +5,18 @@ from __future__ import annotations
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from intrinc.api import Error, Value
 from intrinc.api.codegen import GpuKernel
-from intrinc.api.running import DeviceArray, argument_bytes, planned_grid
+from intrinc.api.running import Array, DeviceArray, argument_bytes, planned_grid
 from intrinc_nvptx.emulator import Emulator
+from intrinc_nvptx.gpus import Driver, Gpu, driver
 
 _STATUS_BYTES = 4
+_DEFAULT_STREAM = 0
 
 
 class Emulated:
@@ -35,38 +36,11 @@ class Emulated:
         return int(status[0])
 
 
-class Driver:
-    """NVIDIA's driver API, with each call's status turned into an error."""
-
-    def __init__(self, api: Any) -> None:
-        self.api = api
-
-    def __getattr__(self, name: str) -> Any:
-        def call(*args: Any) -> Any:
-            status, *results = getattr(self.api, name)(*args)
-            if status != self.api.CUresult.CUDA_SUCCESS:
-                raise Error("cannot-run", f"the CUDA driver's {name} failed: {status.name}")
-            return results[0] if results else None
-
-        return call
-
-
-@cache
-def driver() -> Driver:
-    advice = "`--emulate`, or `emulate=True`, runs the PTX on the CPU"
-    try:
-        from cuda.bindings import driver as api
-    except ImportError:
-        raise Error("cannot-run", "running on a GPU needs intrinc's `cuda` extra", help=advice) from None
-    try:
-        Driver(api).cuInit(0)
-    except (Error, RuntimeError, OSError):
-        raise Error("cannot-run", "no NVIDIA GPU was found", help=advice) from None
-    return Driver(api)
-
-
 class OnGpu:
-    """Runs on the device that the arrays are on, or else the first, in its primary context as CuPy and PyTorch do."""
+    """Runs on the GPU that the arrays are on, or else the first.
+
+    With no stream given, it runs on the current stream of the first array's library, in order with the other arrays'.
+    """
 
     def __init__(self, kernel: GpuKernel, module: LoadedModule) -> None:
         self.kernel, self.module = kernel, module
@@ -74,82 +48,110 @@ class OnGpu:
         self.can_fail = any(fault.kind != "size" for fault in kernel.kernel.faults)
 
     def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
-        cuda, kernel, stream = self.module.cuda, self.kernel, stream or 0
         on_device = [given for given in arguments if isinstance(given, DeviceArray)]
-        devices = {array.device for array in on_device} or {0}
-        if len(devices) > 1:
-            raise Error("argument", f"the arrays are on different GPUs: {sorted(devices)}")
-        status, read_back = np.zeros(1, np.int32), []
-        with ExitStack() as cleanup:
-            module = self.module.enter(devices.pop(), cleanup)
+        ordinals = {array.device for array in on_device} or {0}
+        if len(ordinals) > 1:
+            raise Error("argument", f"the arrays are on different GPUs: {sorted(ordinals)}")
+        gpu = self.module.cuda.gpus[ordinals.pop()]
+        module = self.module.on(gpu)
+        first, *others = dict.fromkeys([array.stream for array in on_device] or [stream or _DEFAULT_STREAM])
+        with gpu.current(), ExitStack() as cleanup:
+            queue = _Stream(gpu, first, cleanup)
+            for other in others:
+                _order(gpu.cuda, earlier=other, later=first)
+            status = self._run(module, arguments, queue)
+            for other in others:
+                _order(gpu.cuda, earlier=first, later=other)
+        return status
 
-            def allocate(size: int) -> int:
-                address = int(cuda.cuMemAllocAsync(max(size, 1), stream))
-                cleanup.callback(cuda.cuMemFreeAsync, address, stream)
-                return address
+    def _run(self, module: Any, arguments: Sequence[Any], stream: _Stream) -> int:
+        cuda, kernel = self.module.cuda, self.kernel
+        status = np.zeros(1, np.int32)
+        values: list[int] = []
+        read_back: dict[int, Array] = {}
+        for param, given in zip(kernel.params, arguments, strict=False):
+            if isinstance(param, Value):
+                values.append(param.type.to_bits(given))
+            elif isinstance(given, DeviceArray):
+                values.append(given.address)
+            else:
+                values.append(stream.upload(given))
+                if param.is_writable and given.nbytes:
+                    read_back[values[-1]] = given
+        values.append(stream.allocate(_STATUS_BYTES))
+        cuda.cuMemsetD32Async(values[-1], 0, 1, stream.handle)
+        if self.can_fail:
+            read_back[values[-1]] = status
+        if kernel.scratch_bytes:
+            values.append(stream.allocate(kernel.scratch_bytes))
 
-            values: list[int] = []
-            for param, given in zip(kernel.params, arguments, strict=False):
-                if isinstance(param, Value):
-                    values.append(param.type.to_bits(given))
-                elif isinstance(given, DeviceArray):
-                    values.append(given.address)
-                else:
-                    values.append(allocate(given.nbytes))
-                    if given.nbytes:
-                        cuda.cuMemcpyHtoDAsync(values[-1], given.ctypes.data, given.nbytes, stream)
-                        read_back += [(given, values[-1])] * param.is_writable
-            values.append(allocate(_STATUS_BYTES))
-            cuda.cuMemsetD32Async(values[-1], 0, 1, stream)
-            read_back += [(status, values[-1])] * self.can_fail
-            values += [allocate(kernel.scratch_bytes)] if kernel.scratch_bytes else []
-
-            # The driver takes a pointer to each argument, and reads as many of its low bytes as the parameter has.
-            slots = np.array(values, np.uint64)
-            pointers = slots.ctypes.data + np.arange(len(slots), dtype=np.uint64) * slots.itemsize
-            for launch in kernel.launches:
-                function, grid = (
-                    cuda.cuModuleGetFunction(module, launch.entry.encode()),
-                    planned_grid(kernel, launch, arguments),
-                )
-                cuda.cuLaunchKernel(function, grid, 1, 1, launch.block, 1, 1, 0, stream, pointers.ctypes.data, 0)
-            for array, address in read_back:
-                cuda.cuMemcpyDtoHAsync(array.ctypes.data, address, array.nbytes, stream)
-            is_borrowed = any(
-                isinstance(given, np.ndarray) or getattr(given, "is_temporary", False) for given in arguments
-            )
-            if read_back or is_borrowed:
-                cuda.cuStreamSynchronize(stream)
+        # The driver takes a pointer to each argument, and reads as many of its low bytes as the parameter has.
+        slots = np.array(values, np.uint64)
+        pointers = slots.ctypes.data + np.arange(len(slots), dtype=np.uint64) * slots.itemsize
+        for launch in kernel.launches:
+            function = cuda.cuModuleGetFunction(module, launch.entry.encode())
+            grid = planned_grid(kernel, launch, arguments)
+            cuda.cuLaunchKernel(function, grid, 1, 1, launch.block, 1, 1, 0, stream.handle, pointers.ctypes.data, 0)
+        for address, array in read_back.items():
+            cuda.cuMemcpyDtoHAsync(array.ctypes.data, address, array.nbytes, stream.handle)
+        if read_back or any(map(_needs_waiting, arguments)):
+            cuda.cuStreamSynchronize(stream.handle)
         return int(status[0])
 
 
-class LoadedModule:
-    """PTX, loaded once on each device that it is used on, and unloaded when the kernels are dropped."""
-
-    def __init__(self, cuda: Driver, ptx: str) -> None:
-        self.cuda, self._ptx = cuda, ptx.encode() + b"\0"
-        self._modules: dict[int, Any] = {}
-
-    def enter(self, ordinal: int, cleanup: ExitStack) -> Any:
-        """Make the device's context current until `cleanup` ends, and give the module there."""
-        cuda, context = self.cuda, _primary_context(self.cuda, ordinal)
-        cuda.cuCtxPushCurrent(context)
-        cleanup.callback(cuda.cuCtxPopCurrent)
-        if ordinal not in self._modules:
-            self._modules[ordinal] = cuda.cuModuleLoadData(self._ptx)
-            weakref.finalize(self, _unload, cuda, context, self._modules[ordinal]).atexit = False
-        return self._modules[ordinal]
+def _needs_waiting(argument: object) -> bool:
+    return argument.needs_waiting if isinstance(argument, DeviceArray) else isinstance(argument, np.ndarray)
 
 
-@cache
-def _primary_context(cuda: Driver, ordinal: int) -> Any:
-    return cuda.cuDevicePrimaryCtxRetain(cuda.cuDeviceGet(ordinal))
-
-
-def _unload(cuda: Driver, context: Any, module: Any) -> None:
-    cuda.cuCtxPushCurrent(context)
+def _order(cuda: Driver, earlier: int, later: int) -> None:
+    """Make one stream's future work wait for what another has been given so far."""
+    event = cuda.cuEventCreate(cuda.api.CUevent_flags.CU_EVENT_DISABLE_TIMING.value)
     try:
-        cuda.cuCtxSynchronize()
-        cuda.cuModuleUnload(module)
+        cuda.cuEventRecord(event, earlier)
+        cuda.cuStreamWaitEvent(later, event, 0)
     finally:
-        cuda.cuCtxPopCurrent()
+        cuda.cuEventDestroy(event)
+
+
+class _Stream:
+    """The stream of one call, with memory that is freed once `cleanup` has ended and the stream is done with it."""
+
+    def __init__(self, gpu: Gpu, handle: int, cleanup: ExitStack) -> None:
+        self.handle = handle
+        self._gpu, self._cleanup = gpu, cleanup
+
+    def allocate(self, size: int) -> int:
+        cuda = self._gpu.cuda
+        if self._gpu.has_memory_pools:
+            address = int(cuda.cuMemAllocAsync(size, self.handle))
+            self._cleanup.callback(cuda.cuMemFreeAsync, address, self.handle)
+        else:
+            address = int(cuda.cuMemAlloc(size))
+            self._cleanup.callback(self._free_when_done, address)
+        return address
+
+    def _free_when_done(self, address: int) -> None:
+        self._gpu.cuda.cuStreamSynchronize(self.handle)
+        self._gpu.cuda.cuMemFree(address)
+
+    def upload(self, array: Array) -> int:
+        address = self.allocate(max(array.nbytes, 1))
+        if array.nbytes:
+            self._gpu.cuda.cuMemcpyHtoDAsync(address, array.ctypes.data, array.nbytes, self.handle)
+        return address
+
+
+class LoadedModule:
+    """PTX, loaded once on each GPU that it is used on, and unloaded when the kernels are dropped."""
+
+    def __init__(self, ptx: str, arch: str) -> None:
+        self.cuda = driver()
+        self._ptx, self._arch = ptx, arch
+        self._modules: dict[Gpu, Any] = {}
+
+    def on(self, gpu: Gpu) -> Any:
+        if gpu not in self._modules:
+            module = gpu.load(self._ptx, self._arch)
+            weakref.finalize(self, gpu.unload, module).atexit = False
+            self._modules[gpu] = module
+        return self._modules[gpu]

@@ -9,14 +9,16 @@ from typing import ClassVar
 from intrinc.api import Entry, Error, Job, Machine, Output
 from intrinc.api.codegen import GpuKernel, ascii_identifier, elementwise_pairs, plan_comment, referenced, schedule_gpu
 from intrinc.api.llvm import BackEnd, EntryPoint, LlvmTarget
+from intrinc_nvptx.gpus import visible_gpus
 from intrinc_nvptx.writer import PtxWriter
 
 # The lowest PTX version for each, so that the oldest driver that knows the GPU can load the output.
 _PTX_VERSIONS = {
     "sm_75": 63, "sm_80": 70, "sm_86": 71, "sm_87": 74, "sm_89": 78, "sm_90": 78, "sm_90a": 80, "sm_100": 86,
-    "sm_103": 88, "sm_120": 87, "sm_121": 88,
+    "sm_103": 88, "sm_110": 90, "sm_120": 87, "sm_121": 88,
 }  # fmt: skip
 _PTX_VERSION_FOR_TANH = 70
+_DEFAULT_ARCH = "sm_80"
 _MOST_LANES = 8
 _TRIPLE = "nvptx64-nvidia-cuda"
 # Otherwise libdevice takes square roots, its own included, with `sqrt.approx`.
@@ -34,7 +36,7 @@ class Nvptx(LlvmTarget):
     options: ClassVar = {"libdevice": "Where libdevice.10.bc is, for --math vendor."}
 
     def machine(self, arch: str | None, to_run: bool) -> Machine:
-        arch = arch or "sm_80"
+        arch = arch or (_arch_for_visible_gpus() if to_run else _DEFAULT_ARCH)
         if arch not in self.arches:
             raise self.unknown_arch(arch)
         return Machine(arch, frozenset(["fma", *["bf16"] * (arch != "sm_75")]))
@@ -62,15 +64,27 @@ class Nvptx(LlvmTarget):
 
     def load(self, job: Job) -> Mapping[str, Entry]:
         from intrinc_nvptx.emulator import Emulator
-        from intrinc_nvptx.running import Emulated, LoadedModule, OnGpu, driver
+        from intrinc_nvptx.running import Emulated, LoadedModule, OnGpu
 
         kernels, bias = schedule_gpu(job, _entry_name, _MOST_LANES), job.options.get("emulate")
         ptx = str(_emit(job, kernels, "ptx").content)
         if bias:
             emulator = Emulator(ptx, bias)
             return {each.kernel.name: Emulated(each, emulator) for each in kernels}
-        module = LoadedModule(driver(), ptx)
+        module = LoadedModule(ptx, job.settings.arch)
         return {each.kernel.name: OnGpu(each, module) for each in kernels}
+
+
+def _arch_for_visible_gpus() -> str:
+    """The newest arch that every GPU can load, but for GPUs too old for any. PTX also runs on all later ones.
+
+    That is not so for an arch with a suffix, such as `sm_90a`.
+    """
+    numbers = [int(found[1]) for arch in _PTX_VERSIONS if (found := re.fullmatch(r"sm_(\d+)", arch))]
+    capabilities = [gpu.capability for gpu in visible_gpus() if gpu.capability >= min(numbers)]
+    if not capabilities:
+        return _DEFAULT_ARCH
+    return f"sm_{max(number for number in numbers if number <= min(capabilities))}"
 
 
 def _entry_name(name: str) -> str:
