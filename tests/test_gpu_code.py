@@ -1,5 +1,6 @@
 """The shape of the GPU code, and its promises to a host."""
 
+import ctypes
 import functools
 import re
 import shutil
@@ -45,14 +46,25 @@ def test_doubles_come_from_constant_memory_until_a_share_of_it_is_used(tmp_path)
     terms = [k + 0.1 for k in range(1100)]
     steps = "".join(f"    a = {term} - a\n" for term in terms)
     module = compile_text(
-        f"@kernel\ndef k(x: f64, y: out[f64[()]]):\n    a = x\n{steps}    y[()] = a", "nvptx", emulate=True
+        f"@kernel\ndef k(x: f64, y: out[f64[()]]):\n    a = x\n{steps}    y[()] = a",
+        "nvptx",
+        arch="sm_80",
+        emulate=True,
     )
     assert len(re.findall(r"^\.const", module.text, re.MULTILINE)) == 1024
     assemble(module.text, "sm_80", tmp_path)
     assert module.kernels["k"](0.5) == functools.reduce(lambda a, term: term - a, terms, 0.5)
 
 
-@pytest.mark.parametrize("arch", Nvptx.arches)
+def test_sm_110_has_its_own_ptx_version(tmp_path):
+    """ptxas 12.9 knows neither, so it checks the instructions under the heading of the arch before."""
+    ptx = compile_text(NORMALISE, "nvptx", arch="sm_110").text
+    heading = ".version 9.0\n.target sm_110\n"
+    assert heading in ptx
+    assemble(ptx.replace(heading, ".version 8.8\n.target sm_103\n"), "sm_103", tmp_path)
+
+
+@pytest.mark.parametrize("arch", [arch for arch in Nvptx.arches if arch != "sm_110"])
 def test_each_arch_has_the_lowest_ptx_version_that_serves(arch, tmp_path):
     ptx = compile_text(NORMALISE, "nvptx", arch=arch).text
     assemble(ptx, arch, tmp_path)
@@ -157,9 +169,30 @@ def test_the_report_says_when_work_stays_serial():
 @pytest.mark.parametrize("path", METAL_EXAMPLES, ids=lambda path: path.stem)
 def test_metal_source_asks_for_exact_arithmetic(path):
     source = intrinc.compile_file(path, "metal", arch="metal3.0").text
-    assert "#pragma METAL fp math_mode(safe)\n#pragma METAL fp contract(off)" in source
+    assert "#pragma METAL fp math_mode(safe)\n#pragma METAL fp contract(off)" in source.partition("#include")[0]
     assert "bfloat" not in source
     assert not re.search(r"metal::(?!precise::)(exp|log|sqrt|rsqrt|fma)", source)
+
+
+@on_gpus
+def test_any_byte_but_zero_in_a_bool_buffer_is_true(machine):
+    flags = np.uint8([0, 1, 2, 255]).view(bool)
+    assert elementwise("i32(a) + 10 * i32(a ^ b) + 100 * i32(a == b)", "bool bool", "i32", **machine)(
+        flags, np.ones(4, bool)
+    ).tolist() == [10, 101, 101, 101]
+    assert elementwise("a", "bool", **machine)(flags).view(np.uint8).tolist() == [0, 1, 1, 1]
+
+
+@pytest.mark.parametrize("byte, expected", [(0, 0), (1, 1), (2, 1), (255, 1)])
+def test_any_byte_but_zero_in_a_metal_bool_scalar_is_true(byte, expected):
+    """A host of the user's own fills in the scalars, so this does too."""
+    module = compile_text("@kernel\ndef k(flag: bool, y: out[i32[()]]):\n    y[()] = i32(flag)\n", "metal")
+    (launch,) = module.report["kernels"][0]["launches"]
+    given = {"flag": np.uint8([byte]), "y": np.zeros(1, np.int32), "status": np.zeros(1, np.int32)}
+    in_slots = sorted(launch["arguments"], key=lambda each: each["buffer"])
+    buffers = (ctypes.c_void_p * len(given))(*(given[each["name"]].ctypes.data for each in in_slots))
+    assert build(module.text).launch_k(buffers, 1, launch["block"], False) == 0
+    assert given["y"][0] == expected
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ NAMES = [
     "half", "thread", "new", "main", "exp", "größe", "大", "float", "int", "uint", "kernel", "device", "constant",
     "metal", "status", "scratch", "scalars", "partials", "part", "parts", "NAN", "NULL", "errno", "linux", "stdin",
     "memcpy", "free", "erff", "sum", "range", "select", "unsigned", "_", "__", "__x", "_Z3foo", "t1", "v1", "k_1",
-    "WARP_SZ", "reg", "func_retval0", "k_param_0", "threadgroups_per_grid", "lowered", "out",
+    "WARP_SZ", "reg", "func_retval0", "k_param_0", "threadgroups_per_grid", "lowered", "out", "simd",
+    "vector_float4",
 ]  # fmt: skip
 x = np.float32([1, 2, 3])
 
@@ -36,7 +37,7 @@ def test_ptxas_and_c_accept_any_name(here):
     (here / "k.ir").write_text(
         "".join(f"@kernel\ndef {name}({name}: out[f32[1]]):\n    {name}[0] = 1\n" for name in NAMES)
     )
-    assemble(intrinc.compile_file("k.ir", "nvptx").text, "sm_80", here)
+    assemble(intrinc.compile_file("k.ir", "nvptx", arch="sm_80").text, "sm_80", here)
     cli("compile", "-t", "x86", "k.ir", "--emit", "header")
     for language in ("c", "c++"):
         subprocess.run(

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable
 
-from intrinc.api import Rule, Target, hookimpl
+from intrinc.api import Op, Rule, Target, hookimpl
+from intrinc_metal import precise
 from intrinc_metal.rules import rules
 from intrinc_metal.target import Metal
 
 
 @hookimpl
+def intrinc_ops() -> Iterable[Op]:
+    return precise.OPS
+
+
+@hookimpl
 def intrinc_rules() -> Iterable[Rule]:
-    return rules
+    return [*rules, *precise.rules]
 
 
 @hookimpl

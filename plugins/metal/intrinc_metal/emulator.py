@@ -30,10 +30,14 @@ _INPUTS = {
     "threadgroups_per_grid": "at.groups",
     "threads_per_simdgroup": "emulation::simd_width",
 }
-_RUNNER = """#include "runner.h"
+_RUNNER = """#include "float_mode.h"
+#include "runner.h"
 #include <metal_stdlib>
 // In a namespace, a kernel can have the name of something in the C library.
 namespace source {
+// It still cannot have the name of one of Metal's namespaces.
+namespace metal = ::metal;
+namespace simd {}
 #include "kernels.metal"
 }
 struct Bound {
@@ -41,7 +45,8 @@ struct Bound {
     template <class T> operator T *() const { return static_cast<T *>(address); }
 };
 """
-_LAUNCHER = """extern "C" int launch_{name}(void **buffers, unsigned groups, unsigned threads) {{
+_LAUNCHER = """extern "C" int launch_{name}(void **buffers, unsigned groups, unsigned threads, int flushes) {{
+    emulation::FloatMode mode(flushes);
     auto body = [](void **buffers, emulation::Position at) {{ source::{name}({arguments}); }};
     return emulation::launch(body, {synchronises}, buffers, groups, threads);
 }}
@@ -78,8 +83,8 @@ def build(source: str) -> ctypes.CDLL:
 
 
 class Emulated:
-    def __init__(self, kernel: GpuKernel, library: ctypes.CDLL) -> None:
-        self.kernel, self.library = kernel, library
+    def __init__(self, kernel: GpuKernel, library: ctypes.CDLL, flushes: bool) -> None:
+        self.kernel, self.library, self.flushes = kernel, library, flushes
 
     def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
         kernel, status = self.kernel, np.zeros(1, np.int32)
@@ -95,6 +100,7 @@ class Emulated:
             slots[place["buffer"]] = (scalars if isinstance(param, Value) else given).ctypes.data
         buffers = (ctypes.c_void_p * len(slots))(*(slots[slot] for slot in range(len(slots))))
         for launch in kernel.launches:
-            if self.library[f"launch_{launch.entry}"](buffers, planned_grid(kernel, launch, arguments), launch.block):
+            grid = planned_grid(kernel, launch, arguments)
+            if self.library[f"launch_{launch.entry}"](buffers, grid, launch.block, self.flushes):
                 raise Error("emulator", f"the threads of `{launch.entry}` did not all reach the same barrier")
         return int(status[0])

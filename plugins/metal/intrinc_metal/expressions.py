@@ -28,10 +28,11 @@ THREAD_INPUTS = {
     "warp_size": "threads_per_simdgroup",
 }
 
-# Keywords of C++ and Metal, Metal's types, and anything that could be one of its macros.
+# Keywords of C++ and Metal, Metal's types and namespaces, and anything that could be one of its macros.
 _RESERVED = re.compile(
     r"""_.*|[A-Z].*|.*_t|.*_cast|packed_.*|thread.*|.*_data|simdgroup.*|atomic_.*|is_function_constant_defined|
-    (bool|u?char|u?short|u?int|u?l?long|half|b?float|double|quad)(\d+(x\d)?)?|main|kernel|vertex|fragment|mesh|object|
+    (simd_(packed_)?|vector_|matrix_)?(bool|u?char|u?short|u?int|u?l?long|half|b?float|double|quad)(\d+(x\d)?)?|
+    simd|main|kernel|vertex|fragment|mesh|object|
     device|constant|coherent|visible|as_type|metal|vec|complex|imaginary|assert|align(as|of)|(bit)?(and|or)|
     (and|or|not|xor)(_eq)?|asm|auto|break|case|catch|class|compl|concept|const|const(eval|expr|init)|continue|
     co_(await|return|yield)|decltype|default|delete|do|else|enum|explicit|export|extern|false|for|friend|goto|if|inline|
@@ -51,6 +52,11 @@ def declared_type(type: Type) -> str:
     """The type as a host sees it."""
     names = {boolean: "bool", f16: "half", f32: "float"}
     return names.get(type) or ("" if type.is_signed else "u") + _INTEGERS[type.bits]
+
+
+def stored_type(type: Type) -> str:
+    """The type in a host's memory. Any byte but 0 is true there, while a C++ `bool` must be 0 or 1."""
+    return "uchar" if type is boolean else declared_type(type)
 
 
 def held_type(type: Type) -> str:
@@ -111,7 +117,7 @@ class Expressions:
                 return f"{held_type(type)}{value.lanes}({', '.join(map(self.text, args))})", _ATOM
             case "load":
                 element = f"{self.names.of(value.attr, value.attr.name)}[{self.text(args[0])}]"
-                return (f"{held_type(type)}({element})" if type.is_signed else element), _ATOM
+                return (f"{held_type(type)}({element})" if type.is_signed or type is boolean else element), _ATOM
             case "call":
                 call = f"{self.names.of(value.attr, value.attr.name)}({', '.join(map(self.signed, args))})"
                 return (f"{held_type(type)}({call})" if type.is_signed else call), _ATOM

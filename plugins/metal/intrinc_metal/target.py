@@ -21,14 +21,15 @@ class Metal(Target):
     arches = ("metal3.0", "metal3.1", "metal3.2", "metal4.0")
     formats: ClassVar = {"msl": ".metal"}
     text_format = "msl"
-    emulations = (True,)
+    # `verify` adds all but the first to the one asked for, and its references keep subnormals.
+    emulations = ("flush", True)
     types = tuple(type for type in TYPES.values() if type is not f64)
 
     def machine(self, arch: str | None, to_run: bool) -> Machine:
         arch = arch or "metal3.1"
         if arch not in self.arches:
             raise self.unknown_arch(arch)
-        return Machine(arch, frozenset(["fma"]))
+        return Machine(arch, frozenset(["fma", "may_flush"]))
 
     def load(self, job: Job) -> Mapping[str, Entry]:
         if not job.options.get("emulate"):
@@ -38,7 +39,8 @@ class Metal(Target):
 
         kernels = schedule_gpu(job, identifier, _MOST_LANES)
         library = build(write_source(kernels))
-        return {each.kernel.name: Emulated(each, library) for each in kernels}
+        flushes = job.options["emulate"] == "flush"
+        return {each.kernel.name: Emulated(each, library, flushes) for each in kernels}
 
     def emit(self, job: Job, format: str) -> Output:
         kernels = schedule_gpu(job, identifier, _MOST_LANES)

@@ -26,14 +26,23 @@ from intrinc.api.codegen import (
     referenced,
     walk,
 )
-from intrinc_metal.expressions import THREAD_INPUTS, Expressions, declared_type, held_type, identifier, literal
+from intrinc_metal.expressions import (
+    THREAD_INPUTS,
+    Expressions,
+    declared_type,
+    held_type,
+    identifier,
+    literal,
+    stored_type,
+)
 
 _MOST_BUFFERS = 31
-_PREAMBLE = """#include <metal_stdlib>
-
-// Metal would otherwise assume that there are no NaNs or infinities, and fuse multiplies with adds.
+_PREAMBLE = """// Metal would otherwise assume that there are no NaNs or infinities, and fuse multiplies with adds.
+// These come first so that they also cover the library's inline functions.
 #pragma METAL fp math_mode(safe)
-#pragma METAL fp contract(off)"""
+#pragma METAL fp contract(off)
+
+#include <metal_stdlib>"""
 
 
 def argument_layout(kernel: GpuKernel) -> list[dict[str, Any]]:
@@ -69,7 +78,7 @@ def write_source(kernels: Sequence[GpuKernel]) -> str:
     sections += [_function(function, names.nested()) for function in functions]
     for kernel in kernels:
         struct, fields = names.of(kernel, f"{kernel.launches[0].entry}_scalars"), Names(spell=identifier)
-        members = [f"{declared_type(param.type)} {fields.of(param, param.name)};" for param in _scalars(kernel)]
+        members = [f"{stored_type(param.type)} {fields.of(param, param.name)};" for param in _scalars(kernel)]
         sections += [_braced(f"struct {struct}", members) + ";"] * bool(members)
         sections += [_entry(kernel, launch, struct, fields, names.nested()) for launch in kernel.launches]
     return "\n\n".join(sections) + "\n"
@@ -103,7 +112,7 @@ def _entry(kernel: GpuKernel, launch: Launch, struct: str, fields: Names, names:
     for param, argument in zip(kernel.params, argument_layout(kernel), strict=True):
         if isinstance(param, Buffer):
             qualifier = "" if param.is_writable else "const "
-            slots[argument["buffer"]] = f"device {qualifier}{declared_type(param.type)} *{names.of(param)}"
+            slots[argument["buffer"]] = f"device {qualifier}{stored_type(param.type)} *{names.of(param)}"
         else:
             slots[argument["buffer"]] = f"constant {struct} &{scalars}"
     used = [node for node in walk(launch.body) if isinstance(node, Value)]
