@@ -2,8 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
 ARM64 := examples/intrinc-arm64
+# They are few, but between them they use every dependency.
+LOWEST_TESTS := calling trampoline dlpack floating_point_mode cli plugins
 
-.PHONY: demo test test-arm64 lint bench generate record
+.PHONY: demo test test-arm64 test-hosts test-lowest lint bench generate record
 
 demo: $(VENV)/.installed
 	@mkdir -p build
@@ -17,6 +19,13 @@ test: $(VENV)/.dev test-arm64
 # The example plugin is installed apart, so that only its own tests see it.
 test-arm64: $(VENV)/.dev build/arm64/.installed
 	PYTHONPATH=$(CURDIR)/build/arm64 $(BIN)/pytest -n auto $(ARM64)
+
+# PyTorch is large, so it has an environment of its own.
+test-hosts: build/hosts/.installed
+	build/hosts/bin/pytest tests/hosts
+
+test-lowest: build/lowest/.installed
+	build/lowest/bin/pytest $(LOWEST_TESTS:%=tests/test_%.py)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -51,6 +60,17 @@ $(VENV)/.dev: $(VENV)/.installed
 
 $(VENV)/.bench: $(VENV)/.installed
 	$(BIN)/pip install --quiet --editable '.[bench]'
+	@touch $@
+
+build/hosts/.installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --editable '.[test-hosts]'
+	@touch $@
+
+build/lowest/.installed: pyproject.toml tools/lowest_versions.py
+	$(PYTHON) -m venv --clear $(@D)
+	$(PYTHON) tools/lowest_versions.py > $(@D)/constraints.txt
+	$(@D)/bin/pip install --quiet --constraint $(@D)/constraints.txt --editable '.[test,cuda,libdevice,plot]'
 	@touch $@
 
 build/arm64/.installed: $(ARM64)/pyproject.toml $(wildcard $(ARM64)/intrinc_arm64/*.py) | $(VENV)/.dev

@@ -1,17 +1,13 @@
 """Calling kernels from Python."""
 
-import contextlib
-import gc
 import inspect
 import multiprocessing
-import sys
-import weakref
 
 import numpy as np
 import pytest
 
 import intrinc
-from support import bfloat16, compile_text, kernel
+from support import compile_text, kernel, on_every_machine
 
 f32 = np.float32
 AXPY = """
@@ -23,7 +19,7 @@ AXPY = """
 """
 axpy = kernel(AXPY)
 x = np.arange(50, dtype=f32)
-axpy(1, x)  # From now on plain calls take the shortcut, so the tests below show that it lets nothing wrong through.
+axpy.use_trampoline()  # So the tests below also show that it lets nothing wrong through.
 
 
 def test_outputs_are_allocated_or_written_in_place():
@@ -55,32 +51,6 @@ def test_the_defaults_of_the_signature_can_be_passed():
 
 def test_a_size_may_be_called_stream():
     assert kernel("@kernel\ndef k(y: out[u8[stream]]):\n    y[0] = 1\n")(stream=2).tolist() == [1, 0]
-
-
-def test_the_shortcut_and_the_long_way_agree(monkeypatch):
-    run = kernel("""
-        @kernel
-        def k(z: out[f64[2]], a: f32, b: f64, c: i8, d: u64, x: bf16[m, 3], y: out[bf16[3, m]]):
-            z[0], z[1] = f64(a) + b, f64(c) + f64(d)
-            assert c != 7, "seven"
-            for i, j in parallel(m, 3):
-                y[j, i] = x[i, j]
-    """)
-    rows = np.arange(12).reshape(4, 3).astype(bfloat16)
-    plain = [(0.1, 0.1, -128, 2**63 - 1, rows), (2**24 + 1, -3, 127, 0, rows[:0]), (1e39, 0.0, 0, 0, rows)]
-    unusual = [(2**60 + 2**36 + 1, 1, 0, 2**64 - 1, rows), (f32(2), 1, np.int8(3), True, rows[::2])]
-    expected = [run(**dict(zip("abcdx", args, strict=True))) for args in plain + unusual]
-    run(*plain[0])
-    long_calls, long_way = [], run.run
-    monkeypatch.setattr(run, "run", lambda *args: long_calls.append(args) or long_way(*args))
-    for args, outputs in zip(plain + unusual, expected, strict=True):
-        assert [each.tolist() for each in run(*args)] == [each.tolist() for each in outputs]
-    assert len(long_calls) == len(unusual)
-    for args, message in [((1, 1, 7, 0), "seven"), ((1, 1, 128, 0), "does not fit"), ((1, 1, 0, -1), "does not fit")]:
-        with pytest.raises(intrinc.Error, match=message):
-            run(*args, rows)
-    with pytest.raises(intrinc.Error, match="must have shape"):
-        run(1, 1, 0, 0, rows.reshape(3, 4))
 
 
 def test_an_output_may_come_first_and_starts_zeroed():
@@ -213,32 +183,38 @@ def test_a_missing_extern_is_an_error_and_not_an_abort():
         kernel(text)()
 
 
-def test_the_shortcut_keeps_no_reference_however_it_ends():
-    run = kernel("@kernel\ndef k(a: i32, x: f32[n], y: out[f32[n]], z: out[f32[2]]):\n    assert a != 1\n    z[0] = 1")
-    x, y, z = np.ones(3, f32), np.ones(3, f32), np.ones(2, f32)
-    run(0, x)
-    before = [sys.getrefcount(each) for each in (x, y, z, x.dtype)]
-    for _ in range(20):
-        run(0, x), run(0, x, y, z)
-        for arguments in ((1, x), (1, x, y, z), (0, x, y, y)):
-            with contextlib.suppress(intrinc.Error):
-                run(*arguments)
-    del arguments
-    gc.collect()
-    assert [sys.getrefcount(each) for each in (x, y, z, x.dtype)] == before
-    fresh = weakref.ref(run(0, x)[0])
-    assert fresh() is None
+class Metres(np.ndarray):
+    def __array_ufunc__(self, *args, **keywords):
+        return NotImplemented
 
 
-def test_the_shortcut_remembers_shapes_that_are_expressions(monkeypatch):
-    run = kernel("@kernel\ndef k(x: f32[2 * n], y: out[f32[n + 1]], z: out[i64[m]]):\n    y[n], z[0] = f32(n), m")
-    x, y, z = np.ones(6, f32), np.ones(4, f32), np.zeros(2, np.int64)
-    run(x, y, z)
-    long_calls, long_way = [], run.run
-    monkeypatch.setattr(run, "run", lambda *args: long_calls.append(args) or long_way(*args))
-    assert (run(x, y, z)[0][3], z[0], long_calls) == (3, 2, [])
-    assert run(x[:4], y[:3], z[:1])[0][2] == 2
-    with pytest.raises(intrinc.Error, match="must have shape"):
-        run(x, y[:3], z[:1])
-    with pytest.raises(intrinc.Error, match="the size `m`"):
-        run(x[:4])
+@pytest.mark.parametrize(
+    "args, message",
+    [
+        ((2, np.ma.masked_less(x, 3)), "`x` is a masked array"),
+        ((2, x, np.ma.masked_less(x, 3)), "`y` is a masked array"),
+        ((np.ma.masked, x), "`a` is a masked array"),
+        ((2, x.view(Metres)), "`x` is a Metres"),
+        ((np.array(2.0).view(Metres), x), "`a` is a Metres"),
+    ],
+)
+def test_an_array_that_means_more_than_its_elements_is_refused(args, message):
+    with pytest.raises(intrinc.Error, match=message):
+        axpy(*args)
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+@on_every_machine
+def test_a_matrix_and_a_memmap_are_plain_arrays(machine, tmp_path):
+    source = (
+        "@kernel\ndef k(x: f32[m, n], y: out[f32[n, m]]):\n    for i, j in parallel(m, n):\n        y[j, i] = x[i, j]"
+    )
+    run, matrix = kernel(source, **machine), np.matrix(x.reshape(5, 10))
+    for y in (np.matrix(np.zeros((10, 5), f32)), np.memmap(tmp_path / "y", f32, "w+", shape=(10, 5))):
+        assert run(matrix, y) is y
+        assert (y == matrix.T).all()
+
+
+def test_an_input_that_is_too_large_to_copy_is_refused():
+    with pytest.raises(intrinc.Error, match="cannot make a contiguous copy of `x`"):
+        axpy(2, np.broadcast_to(f32(1), 2**46))

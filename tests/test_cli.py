@@ -1,6 +1,7 @@
 """The command line, and the files that it writes."""
 
 import ctypes
+import io
 import json
 import os
 import re
@@ -271,3 +272,25 @@ def test_the_makefile_example_builds_and_runs(here):
     shutil.copytree(ROOT / "examples/c", "c")
     make = ["make", "--silent", "-C", "c", f"INTRINC={sys.executable} -m intrinc", "ARCH=x86-64", "run"]
     assert subprocess.check_output(make, text=True).endswith("0.090 0.245 0.665\n0.333 0.333 0.333\n")
+
+
+GELU_RUN = ["run", "-t", "x86", str(GELU), "--kernel", "gelu_f32"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.txt", "out.npy.gz"])
+def test_run_writes_no_format_under_the_name_of_another(name, here):
+    np.save("x.npy", np.ones(3, np.float32))
+    (here / name).write_text("old")
+    assert "only NumPy's formats" in cli(*GELU_RUN, "x=x.npy", "-o", name, status=1).stderr
+    assert (here / name).read_text() == "old"
+    cli(*GELU_RUN, "x=x.npy", "-o", "OUT.NPY")
+    assert np.load("OUT.NPY").shape == (3,)
+
+
+@pytest.mark.parametrize("output", ["-", "stdout.npy"])
+def test_run_reads_and_writes_pipes(output, here):
+    np.save("x.npy", np.ones(100_000, np.float32))
+    (here / "stdout.npy").symlink_to("/dev/stdout")
+    command = [sys.executable, "-m", "intrinc", *GELU_RUN, "x=/dev/stdin", "-o", output]
+    saved = np.load(io.BytesIO(subprocess.check_output(command, input=(here / "x.npy").read_bytes())))
+    np.testing.assert_allclose(saved["y"] if output == "-" else saved, np.full(100_000, 0.8413447), rtol=1e-6)

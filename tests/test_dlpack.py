@@ -1,4 +1,4 @@
-"""Other libraries' arrays on the CPU: a stand-in that exports bf16, and PyTorch where it is installed."""
+"""Other libraries' arrays on the CPU: stand-ins that export bf16, and that predate DLPack's versions."""
 
 import ctypes
 import gc
@@ -59,37 +59,46 @@ def test_bf16_is_not_confused_with_its_bits_and_read_only_is_kept():
         double(Bf16Tensor(x[1:]), Bf16Tensor(x[:-1]))
 
 
-@pytest.fixture
-def torch():
-    return pytest.importorskip("torch")
+class Unversioned:
+    """As PyTorch 2.8 exports."""
+
+    def __init__(self, array):
+        self.array, self.__dlpack_device__ = array, array.__dlpack_device__
+
+    def __dlpack__(self, stream=None):
+        return self.array.__dlpack__()
 
 
-@pytest.mark.parametrize("type, name", [("bf16", "bfloat16"), ("f16", "half"), ("f32", "float"), ("i64", "long")])
-def test_torch_tensors_give_torch_tensors(type, name, torch):
-    run, x = kernel(elementwise_source("a + a", [type], type)), torch.arange(40, dtype=getattr(torch, name))
-    run(x.clone())
-    for given in (x, x[3::2], x[:0]):
-        result = run(given)
-        assert result.dtype == x.dtype
-        assert torch.equal(result, given + given)
-    tail = x[38:]
-    assert run(tail, tail) is tail
-    assert x[37:].tolist() == [37, 76, 78]
+class Immutable(bytes):
+    """As JAX exports: without a version, and with a read-only buffer."""
+
+    def __dlpack_device__(self):
+        return 1, 0
+
+    def __dlpack__(self, stream=None):
+        return np.zeros(3, np.float32).__dlpack__()
 
 
-def test_torch_scalars_and_masks(torch):
-    run = kernel("@kernel\ndef k(a: f32, x: bool[2], y: out[f32[()]]):\n    y[()] = a * f32(x[1])\n")
-    assert run(torch.tensor(1.5), torch.tensor([False, True])).item() == 1.5
+class Copying(Unversioned):
+    def __dlpack__(self, **keywords):
+        return self.array.__dlpack__(**keywords | {"copy": True})
 
 
-def test_torch_tensors_that_cannot_be_used_are_refused(torch):
-    run = kernel(elementwise_source("a", ["f32"], "f32"))
-    for tensor, message in [
-        (torch.ones(2, dtype=torch.bfloat16), r"\.to\(torch.float32\)"),
-        (torch.ones(2, requires_grad=True), "detach"),
-        (torch.ones(2, dtype=torch.complex64).conj().imag, "resolve_neg"),
-        (torch.ones(2, device="meta"), "cannot use `all_a` through DLPack"),
-        (torch.ones(2).to_sparse(), "cannot use `all_a` through DLPack"),
-    ]:
-        with pytest.raises(intrinc.Error, match=message):
-            run(tensor)
+add_one = kernel(elementwise_source("a + 1", ["f32"], "f32"))
+
+
+@pytest.mark.parametrize("length", [0, 3])
+def test_an_unversioned_export_can_be_an_output(length):
+    x, y = np.arange(length, dtype=np.float32), np.zeros(length, np.float32)
+    add_one(Unversioned(x[::-1]), Unversioned(y))
+    assert y.tolist() == (x[::-1] + 1).tolist()
+    halves = np.zeros(length, bfloat16)
+    double(x.astype(bfloat16), OldBf16Tensor(halves))
+    assert halves.tolist() == (2 * x).tolist()
+
+
+@pytest.mark.parametrize("export", [Immutable(12), Copying(np.zeros(3, np.float32))], ids=["immutable", "copy"])
+def test_an_export_that_must_not_be_written_is_only_an_input(export):
+    assert add_one(export).tolist() == [1, 1, 1]
+    with pytest.raises(intrinc.Error, match="the output `y` is read-only"):
+        add_one(np.ones(3, np.float32), export)

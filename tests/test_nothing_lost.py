@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import subprocess
 import sys
 
@@ -40,3 +41,33 @@ def test_standard_output_that_fails_ends_cleanly(output, options, here):
         done = subprocess.run([*COMPILE, *options], stdout=stdout, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1
     assert not done.stderr or done.stderr.endswith("No space left on device [file]\n"), done.stderr
+
+
+ENDLESS = """
+@extern
+def perror(text: i64) -> i32: ...
+
+@kernel
+def k(step: i32, y: out[i32[1]]):
+    y[0] = perror(0) & 0
+    while y[0] < 1:
+        y[0] += step
+"""
+
+
+@pytest.mark.parametrize("command", [["run", "-o", "out.npy"], ["bench"]], ids=["run", "bench"])
+def test_ctrl_c_stops_a_kernel_that_never_ends(command, here):
+    (here / "k.ir").write_text(ENDLESS)
+    (here / "out.npy").write_text("old")
+    with subprocess.Popen(
+        [sys.executable, "-m", "intrinc", *command, "-t", "x86", "k.ir", "step=0"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as child:
+        try:
+            child.stderr.readline()  # The kernel prints a line as it begins.
+            child.send_signal(signal.SIGINT)
+            assert child.wait(20) == -signal.SIGINT
+        finally:
+            child.kill()
+    assert {path.name: path.read_text() for path in here.iterdir()} == {"k.ir": ENDLESS, "out.npy": "old"}

@@ -51,7 +51,8 @@ class NativeFunction:
         """A faster equivalent of `fallback`, which checks a call's arguments and runs this entry."""
         return make_trampoline(self._signature, self._address, self, self._scratch_words, self._threads, fallback)
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int | IndexFault:
+    def __call__(self, arguments: Sequence[Any], stream: int | None) -> Any:
+        """Gives the status, or an `IndexFault`."""
         values = [convert(argument) for convert, argument in zip(self._converters, arguments, strict=True)]
         if self._sharing is None:
             return int(self._function(*values))

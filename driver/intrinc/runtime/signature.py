@@ -156,7 +156,7 @@ class KernelSignature:
         return signature
 
 
-_RECORDS_BY_FIELDS = {
+_RECORDS_BY_FIELDS: dict[frozenset[str], Any] = {
     frozenset(record.__dataclass_fields__): record
     for record in (Place, Operation, Dimension, Parameter, InPlacePair, FaultDescription, KernelSignature)
 }

@@ -1,0 +1,84 @@
+"""The caller's floating-point mode changes neither a scalar argument nor what is compiled, and is left as it was."""
+
+import contextlib
+import ctypes
+import platform
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import intrinc
+from support import ROOT, compile_text, kernel
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the modes are set through x86's MXCSR")
+
+LIBM = ctypes.CDLL(None)
+MODES = {"flush": 0x8040, "downward": 0x2000, "upward": 0x4000, "toward zero": 0x6000}
+MODE_BITS = 0xE040
+MXCSR = 7  # Its word in an `fenv_t`.
+in_every_mode = pytest.mark.parametrize("mode", MODES)
+
+
+def environment():
+    words = (ctypes.c_uint32 * 8)()
+    LIBM.fegetenv(words)
+    return words
+
+
+@contextlib.contextmanager
+def callers(mode):
+    before, changed = environment(), environment()
+    changed[MXCSR] |= MODES[mode]
+    LIBM.fesetenv(changed)
+    try:
+        yield
+        assert environment()[MXCSR] & MODE_BITS == MODES[mode]
+    finally:
+        LIBM.fesetenv(before)
+
+
+NUMBERS = [0.1, -0.1, 0.7, 1e-40, 5e-324, 1 + 2**-24, 1 + 3 * 2**-24, 2**24 + 1, 2**53 + 1, 1e39, np.float32(1e-42)]
+
+
+@in_every_mode
+@pytest.mark.parametrize("type", ["f16", "bf16", "f32", "f64"])
+def test_scalars_are_converted_alike(type, mode):
+    run = kernel(f"@kernel\ndef k(a: {type}, y: out[{type}[()]]):\n    y[()] = a\n")
+    expected = [run(number).tobytes() for number in NUMBERS]
+    run.use_trampoline()
+    with callers(mode):
+        for call in (run, run._checked):
+            assert [call(number).tobytes() for number in NUMBERS] == expected
+
+
+CONSTANTS = """
+    @kernel
+    def k(x: f64[4], y: out[f64[4]], z: out[f32[2]]):
+        y[0], y[1], y[2], y[3] = x[0] * (1 / 3), x[1] * (0.1 + 0.7), x[2] * (1e-300 * 1e-10), sin(x[3])
+        z[0], z[1] = 1e-40, sqrt(f32(2))
+"""
+
+
+def products(module):
+    return module.lowered, module.text, module.emit("obj")
+
+
+@in_every_mode
+def test_compiling_gives_the_same_code(mode):
+    expected = products(compile_text(CONSTANTS))
+    with callers(mode):
+        assert products(compile_text(CONSTANTS)) == expected
+        with pytest.raises(intrinc.Error):
+            compile_text("@kernel")
+
+
+def test_plugins_are_imported_in_the_default_mode(here):
+    (here / "third-1.dist-info").mkdir()
+    (here / "third-1.dist-info/METADATA").write_text("Name: third\nVersion: 1\n")
+    (here / "third-1.dist-info/entry_points.txt").write_text("[intrinc.plugins]\nthird = third\n")
+    (here / "third.py").write_text("one = 1.0\nprint((one / 3).hex())\n")
+    upward = "import ctypes, intrinc; ctypes.CDLL(None).fesetround(0x800); "
+    script = upward + f"intrinc.compile_file({str(ROOT / 'examples/gelu.ir')!r}, 'x86')"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == (1 / 3).hex()
