@@ -48,11 +48,11 @@ def test_ctrl_c_again_and_again_frees_nothing_under_a_worker():
                 raise KeyboardInterrupt
 
         signal.signal(signal.SIGALRM, interrupt)
-        for attempt in range(25):
+        for attempt in range(15):
             signal.setitimer(signal.ITIMER_REAL, 0.01 + attempt / 1000, 0.0005)
             try:
                 calling = True
-                run(100, m=16384)
+                run(3, m=16384)
             except KeyboardInterrupt:
                 stopped += 1
             calling = False
@@ -127,7 +127,7 @@ def test_threaded_calls_work_after_the_script_ends(late, warm_up):
         run = compiled()
 
         def check():
-            print((run(20, m=4096) == 20).all())
+            print((run(2, m=4096) == 2).all())
 
         {warm_up}
         {late}

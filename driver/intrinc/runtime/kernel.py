@@ -83,6 +83,7 @@ class _CountedCall:
             kernel = self._kernel()
             if kernel is not None and kernel.__call__ is self:
                 kernel.use_trampoline()
+                return kernel(*args, **keywords)
         result = self._checked(*args, **keywords)
         self._calls += 1
         return result

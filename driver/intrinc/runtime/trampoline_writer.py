@@ -389,9 +389,9 @@ def _ways_to_find_sizes(signature: KernelSignature) -> list[_SizeFromAxis]:
     while ways:
         way = min(ways, key=obstacles)
         ordered.append(way)
-        found.add(way.size)
         ways.remove(way)
         if way.buffer in required:
+            found.add(way.size)
             ways = [other for other in ways if other.size != way.size]
     return ordered
 
