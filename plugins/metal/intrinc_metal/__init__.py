@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable
 
-from intrinc.api import Op, Rule, Target, hookimpl
-from intrinc_metal import precise
+from intrinc.api import Rule, Target, hookimpl
 from intrinc_metal.rules import rules
 from intrinc_metal.target import Metal
 
 
 @hookimpl
-def intrinc_ops() -> Iterable[Op]:
-    return precise.OPS
-
-
-@hookimpl
 def intrinc_rules() -> Iterable[Rule]:
-    return [*rules, *precise.rules]
+    return rules
 
 
 @hookimpl

@@ -35,6 +35,7 @@ from intrinc_metal.expressions import (
     literal,
     stored_type,
 )
+from intrinc_metal.special_values import wrappers_for
 
 _MOST_BUFFERS = 31
 _PREAMBLE = """// Metal would otherwise assume that there are no NaNs or infinities, and fuse multiplies with adds.
@@ -74,14 +75,15 @@ def write_source(kernels: Sequence[GpuKernel]) -> str:
     for function in functions:
         if names.of(function, function.name) != function.name and function.result is None:
             raise Error("unsupported", f"an extern cannot be called `{function.name}` in Metal", function.span)
-    sections = [_PREAMBLE, *(_table(table, names.of(table, table.name)) for table in tables)]
+    sections = [_table(table, names.of(table, table.name)) for table in tables]
     sections += [_function(function, names.nested()) for function in functions]
     for kernel in kernels:
         struct, fields = names.of(kernel, f"{kernel.launches[0].entry}_scalars"), Names(spell=identifier)
         members = [f"{stored_type(param.type)} {fields.of(param, param.name)};" for param in _scalars(kernel)]
         sections += [_braced(f"struct {struct}", members) + ";"] * bool(members)
         sections += [_entry(kernel, launch, struct, fields, names.nested()) for launch in kernel.launches]
-    return "\n\n".join(sections) + "\n"
+    code = "\n\n".join(sections)
+    return "\n\n".join([_PREAMBLE, *wrappers_for(code), code]) + "\n"
 
 
 def _braced(head: str, lines: Sequence[str]) -> str:
