@@ -12,7 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from queue import SimpleQueue
 
 # Several for each thread, so that one that wakes late or draws slow elements holds nobody up.
@@ -24,18 +24,18 @@ class _Pool:
         self._tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._workers: list[threading.Thread] = []
 
-    def submit(self, tasks: list[Callable[[], None]]) -> None:
-        """A task may start late, or never."""
+    def submit(self, task: Callable[[], None], copies: int) -> None:
+        """Each copy may start late, or never."""
         if sys.is_finalizing():
             return
         # The system may have no thread to give, and Python 3.12 gives none once the main script has ended.
         with suppress(RuntimeError):
-            while len(self._workers) < min(len(tasks), os.cpu_count() or 1):
+            while len(self._workers) < min(copies, os.cpu_count() or 1):
                 worker = threading.Thread(target=self._serve, name="intrinc", daemon=True)
                 worker.start()
                 self._workers.append(worker)
         if self._workers:
-            for task in tasks:
+            for _ in range(copies):
                 self._tasks.put(task)
 
     def _serve(self) -> None:
@@ -53,16 +53,20 @@ class _Job:
         self.statuses = [0] * parts
         # Unlike an iterator, a deque can be shared by threads where there is no GIL.
         self._unclaimed = deque(range(parts))
-        # A worker holds one of these for as long as it works on the job.
-        self._busy = [threading.Lock() for _ in range(threads - 1)]
+        # The caller takes no lock, since an interruption could leave it held.
+        self._busy_workers: set[int] = set()
+        self._wakeups: SimpleQueue[None] = SimpleQueue()
         self._run = run
 
-    def tasks(self) -> list[Callable[[], None]]:
-        return [partial(self._help, busy) for busy in self._busy]
-
-    def _help(self, busy: threading.Lock) -> None:
-        with busy:
+    def help(self) -> None:
+        """A worker's share. It counts as busy before it claims a part, so that `finish` cannot miss it."""
+        worker = threading.get_ident()
+        self._busy_workers.add(worker)
+        try:
             self.work()
+        finally:
+            self._busy_workers.remove(worker)
+            self._wakeups.put(None)
 
     def work(self) -> None:
         while True:
@@ -78,9 +82,8 @@ class _Job:
         while True:
             try:
                 self._unclaimed.clear()
-                for busy in self._busy:
-                    with busy:
-                        pass
+                while self._busy_workers:
+                    self._wakeups.get()
                 break
             except BaseException as error:
                 interruption = error
@@ -98,7 +101,7 @@ def run_in_parts(run: Callable[[int, int], int], threads: int) -> int:
     """
     job = _Job(run, threads)
     try:
-        _pool().submit(job.tasks())
+        _pool().submit(job.help, threads - 1)
         job.work()
     finally:
         job.finish()
