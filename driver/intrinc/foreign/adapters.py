@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from intrinc.foreign.composites import Composite
 from intrinc.ir.types import Type
 from intrinc.llvm.instructions import Typed, element_type
 from intrinc.llvm.symbols import Symbol
@@ -24,6 +25,12 @@ def split_type(type: str) -> tuple[str, int]:
     """The element and the lanes."""
     vector = re.fullmatch(r"<(\d+) x (\w+)>", type)
     return (vector[2], int(vector[1])) if vector else (type, 1)
+
+
+def llvm_type(type: Type, lanes: int = 1) -> str:
+    """As a front end spells it."""
+    element = next((name for name, ours in FLOAT_NAMES.items() if ours == type.name), f"i{type.bits}")
+    return element if lanes == 1 else f"<{lanes} x {element}>"
 
 
 def _type_of(param: str) -> str:
@@ -59,6 +66,41 @@ def fits(head: Head, symbol: Symbol) -> bool:
     )
 
 
+def _structure_result(head: Head) -> str:
+    found = re.search(r"(\{ .* \}) $", head.before)
+    return found[1] if found else ""
+
+
+def yields(head: Head, composite: Composite) -> bool:
+    """An intrinsic's types are those of its name. C's function returns at most one result, and stores the others."""
+    if head.name.startswith("llvm."):
+        return True
+    first, *others = (formula.signature for formula in composite.results)
+    result, stored = (head.result, len(others) + 1) if head.result == "void" else (llvm_type(first.result), len(others))
+    wanted = [*map(llvm_type, first.args), *["ptr"] * stored]
+    return head.result == result and [_type_of(param) for param in head.params] == wanted
+
+
+def gather(head: Head, name: str, parts: Sequence[Head], attributes: str) -> str:
+    """Define a function whose results are those of the `parts`: in a structure, or returned and through pointers."""
+    params = [f"{_type_of(param)} %p{at}" for at, param in enumerate(head.params)]
+    arity, structure = len(parts[0].params), _structure_result(head)
+    args, pointers = ", ".join(params[:arity]), params[arity:]
+    lines = [f"%r{at} = call {part.result} @{part.name}({args})" for at, part in enumerate(parts)]
+    results = [f"{part.result} %r{at}" for at, part in enumerate(parts)]
+    if structure:
+        returned = f"{structure} poison"
+        for at, result in enumerate(results):
+            lines.append(f"%s{at} = insertvalue {returned}, {result}, {at}")
+            returned = f"{structure} %s{at}"
+    else:
+        returned = "void" if head.result == "void" else results.pop(0)
+        lines += [f"store {result}, {pointer}" for result, pointer in zip(results, pointers, strict=True)]
+    signature = f"{''.join(_CONVENTION.findall(head.before))}{structure or head.result} @{name}({', '.join(params)})"
+    first = f"define internal {signature} alwaysinline nounwind {attributes} {{"
+    return "\n  ".join([first, *lines, f"ret {returned}"]) + "\n}"
+
+
 class Adapter:
     """`call` gives the instruction that applies the routine to operands. With `is_simd` those may be vectors."""
 
@@ -66,7 +108,7 @@ class Adapter:
         self._symbol, self._call, self._is_simd = symbol, call, is_simd
         self._lines: list[str] = []
 
-    def define(self, head: Head, name: str) -> str:
+    def define(self, head: Head, name: str, attributes: str) -> str:
         symbol, in_memory = self._symbol, _returns_in_memory(head)
         given = [Typed(_type_of(param), 1, f"%p{at}") for at, param in enumerate(head.params)]
         args = [
@@ -77,10 +119,10 @@ class Adapter:
         if in_memory:
             self._lines += [f"store {result}, {given[0]}, align 1", "ret void"]
         else:
-            self._lines.append(f"ret {self._recast(result, *split_type(head.result))}")
+            self._lines.append(f"ret {self._recast(result, head.result, 1)}")
         params = ", ".join(f"{param} {each.text}" for param, each in zip(head.params, given, strict=True))
         convention = "".join(_CONVENTION.findall(head.before))
-        first = f"define internal {convention}{head.result} @{name}({params}) alwaysinline nounwind {{"
+        first = f"define internal {convention}{head.result} @{name}({params}) alwaysinline nounwind {attributes} {{"
         return "\n  ".join([first, *self._lines]) + "\n}"
 
     def _emit(self, element: str, lanes: int, instruction: str) -> Typed:

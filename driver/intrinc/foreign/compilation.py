@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,13 +12,12 @@ from intrinc.compiler import check_format, check_options, configure
 from intrinc.errors import Error, Source, Span, did_you_mean, printable
 from intrinc.foreign import steps
 from intrinc.foreign.isolation import Refused, isolated
-from intrinc.foreign.retarget import check_portable, header, may_be_opencl, retarget
-from intrinc.foreign.routines import Routines
+from intrinc.foreign.retarget import check_portable
 from intrinc.foreign.source import Bitcode, Places
-from intrinc.foreign.supply import Supplier
+from intrinc.foreign.supplied_module import SuppliedModule
 from intrinc.ir.nodes import Program
 from intrinc.llvm.target import LlvmTarget
-from intrinc.llvm.text import heads
+from intrinc.llvm.text import NAME, definitions, heads
 from intrinc.lowering.choice import Chooser
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
@@ -45,29 +43,16 @@ class ForeignCompilation:
         self.settings = configure(self.target, to_run, options)
         job = Job(Program(()), (), Chooser(registry.ops, registry.rules, self.settings), options)
         self._back_end = back_end = self.target.back_end(job)
-        self._machine = back_end.triple, back_end.cpu, back_end.features
 
-        parsed = _parse(given, self._machine)
+        parsed = _parse(given, (back_end.triple, back_end.cpu, back_end.features))
         self._is_bitcode = isinstance(given, Bitcode)
         self.source = given if isinstance(given, Source) else Source(given.name, parsed.text)
         self._places = Places(self.source)
         check_portable(parsed, back_end, self._places)
-        text = retarget(self._adopt(parsed.text), back_end, parsed.layout, self.target.writer(job).attributes)
-
-        prefixes = (f"intrinc{number or ''}." for number in itertools.count())
-        prefix = next(each for each in prefixes if f"@{each}" not in text)
-        self._routines = Routines(self.target, job, back_end, prefix)
-        supplier = Supplier(
-            registry, self._routines, self._places, back_end.register_bits > 0, may_be_opencl(parsed.text)
+        self._module = SuppliedModule(
+            parsed._replace(text=self._adopt(parsed.text)), self.target, job, registry, self._places
         )
-        self._text = "\n".join([supplier.supply(text), self._routines.declarations()])
-        start = header(back_end, parsed.layout)
-        self._plain, self._opaque = (start + self._routines.definitions(plain) for plain in (True, False))
-        self.job = replace(job, log=sorted(supplier.log, key=lambda each: each.span[1:]))
-        self._has_narrow_loops = "llvm.loop.isvectorized" in parsed.text and any(
-            symbol.lanes > 1 and symbol.lanes * symbol.signature.args[0].bits < back_end.register_bits
-            for symbol in supplier.symbols
-        )
+        self.job = replace(job, log=self._module.log)
         self._built: dict[steps.Form, steps.Built] = {}
 
     def _adopt(self, text: str) -> str:
@@ -81,23 +66,15 @@ class ForeignCompilation:
 
     def _build(self, form: steps.Form) -> steps.Built:
         if form not in self._built:
-            back_end = self._back_end
-            externs = [head.name.strip('"') for head in heads(self._text + self._opaque) if not head.is_definition]
-            request = steps.Request(
-                self._text,
-                self._plain,
-                self._opaque,
-                self._routines.anchor,
-                self.target.libraries(self.job, externs),
-                self._machine,
-                back_end.llvm_options,
-                back_end.register_bits > 0,
-                "obj" in self.target.formats,
-            )
             try:
-                self._built[form] = isolated(steps.build, request, form)
+                built = isolated(steps.build, self._module.request, form)
             except Refused as refusal:
                 raise self._gave_up(str(refusal)) from None
+            if built.has_constructors and self._back_end.kernel_convention:
+                message = f"nothing would run this module's constructors or destructors on {self.target.name}"
+                span = self._places.of_text("@llvm.global_ctors") or self._places.of_text("@llvm.global_dtors")
+                raise Error("unsupported", message, span, "give each global a constant value, or set it in a kernel")
+            self._built[form] = built
         return self._built[form]
 
     def _gave_up(self, said: str) -> Error:
@@ -110,23 +87,37 @@ class ForeignCompilation:
 
     def emit(self, format: str | None = None) -> Output:
         format = check_format(self.target, format)
-        built = self._build(
-            "llvm" if format == "llvm" else "assembly" if format == self.target.text_format else "object"
-        )
+        forms: dict[str, steps.Form] = {
+            self.target.text_format: "assembly",
+            "llvm": "llvm",
+            "so": "object for a shared library",
+        }
+        built = self._build(forms.get(format, "object"))
         content = built.content
         if isinstance(content, bytes) and format != "obj":
             content = self.target.from_object(content, format, built.undefined)
         notes = ["line numbers count in the bitcode's disassembly"] * self._is_bitcode
-        notes += [_NARROW_LOOPS] * self._has_narrow_loops
+        notes += [_NARROW_LOOPS] * self._module.has_narrow_loops
+        notes += self._processor_notes()
         return Output(content, dict(self._functions(built.vectorised)), notes, built.undefined)
+
+    def _processor_notes(self) -> Iterator[str]:
+        def listed(names: Iterable[str]) -> str:
+            return ", ".join(f"`{printable(name)}`" for name in sorted(names))
+
+        plan, arch = self._module.plan, self.settings.arch
+        if plan.extended:
+            yield f"these keep CPU features of their own, on top of {arch}: {listed(plan.extended)}"
+        if plan.pinned:
+            yield f"these are compiled for their own CPU, not {arch}: {listed(plan.pinned)}"
 
     def _functions(self, vectorised: str) -> Iterator[tuple[str, dict[str, Any]]]:
         """The kernels, and the other functions that were given math."""
         users, convention = {each.kernel for each in self.job.log}, self._back_end.kernel_convention
-        for text in re.findall(r"^define .*?^}", vectorised, re.MULTILINE | re.DOTALL):
-            (head,), called = heads(text), self._routines.lanes_called(text)
+        for text in definitions(vectorised).values():
+            (head,), called = heads(text), self._module.lanes_called(text)
             name, is_kernel = head.name.strip('"'), convention in head.before.split()
-            if name.startswith(self._routines.prefix) or not (is_kernel or called or name in users):
+            if self._module.is_ours(name) or not (is_kernel or called or name in users):
                 continue
             lanes = max(called or map(int, re.findall(r"<(\d+) x ", text)), default=1)
             if convention:
@@ -148,22 +139,47 @@ class ForeignCompilation:
         if name not in self._exports:
             advice = did_you_mean(str(name), self._exports) or f"it exports {', '.join(self._exports) or 'nothing'}"
             raise Error("argument", f"the module exports no function `{name}`", help=advice)
+        self._check_features(name)
         return self._library
+
+    def _check_features(self, name: str) -> None:
+        """A call of a function whose own features this CPU lacks would end the process."""
+        from intrinc.llvm.backend import host
+
+        absent = {each[1:] for each in host()[2].split(",") if each.startswith("-")}
+        if missing := sorted(absent & self._module.plan.own_features(name)):
+            message = f"this CPU cannot run `{name}`: it lacks {', '.join(missing)}"
+            raise Error("cannot-run", message, self._places.first(name), "the function's own attributes ask for that")
 
     @cached_property
     def _exports(self) -> list[str]:
         private = {"internal", "private", "available_externally", "linkonce", "linkonce_odr", "hidden"}
-        defined = (head for head in heads(self._text) if head.is_definition)
-        return [head.name.strip('"') for head in defined if private.isdisjoint(head.before.split())]
+        defined = [(head.name, head.before) for head in heads(self._module.text) if head.is_definition]
+        defined += re.findall(rf"^@({NAME}) = ((?:\w+ )*)(?:ifunc|alias) [^,\n(]*\(", self._module.text, re.MULTILINE)
+        public = (name.strip('"') for name, linkage in defined if private.isdisjoint(linkage.split()))
+        return [name for name in public if not self._module.is_ours(name)]
 
     @cached_property
     def _library(self) -> Any:
+        from intrinc.foreign.loading import load_runtime_libraries, load_shared_library, needs_system_loader
         from intrinc.llvm.backend import load_object
 
         self.target.check_can_run(self.job)
-        code = self._build("object").content
-        assert isinstance(code, bytes)
-        return load_object(code, self._exports)
+        is_shared = needs_system_loader(self._module.text)
+        built = self._build("object for this process" if is_shared else "object")
+        assert isinstance(built.content, bytes)
+        load_runtime_libraries(built.undefined)
+        if not is_shared:
+            return load_object(built.content, self._exports)
+        try:
+            library = self.target.from_object(built.content, "so", built.undefined)
+        except Error as error:
+            advice = (
+                "a module with constructors, destructors, thread-local data or clones is loaded as a shared library, "
+                "which needs a C compiler to link it: install one, or name it in CC"
+            )
+            raise Error("tool", error.diagnostics[0].message, help=advice) from None
+        return load_shared_library(library, self._exports)
 
 
 def _llvm_target(registry: Registry, name: str, source_name: str) -> LlvmTarget:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from intrinc.errors import Error
 from intrinc.foreign.source import Places
@@ -28,6 +29,10 @@ def _arch(triple: str) -> str:
     return triple.partition("-")[0].replace("arm64", "aarch64")
 
 
+def is_for_the_same_machine(text: str, back_end: BackEnd) -> bool:
+    return _arch(triple_of(text)) in ("", "unknown", _arch(back_end.triple))
+
+
 def may_be_opencl(text: str) -> bool:
     return _arch(triple_of(text)) in _PORTABLE or "\n!opencl." in text
 
@@ -49,7 +54,7 @@ def check_portable(parsed: Parsed, back_end: BackEnd, places: Places) -> None:
     for head in heads(parsed.text):
         if head.name.startswith(others) and places.uses.get(head.name):
             raise refuse(f"`{head.name}` belongs to another machine", f"@{head.name}(")
-    if _arch(triple) not in ("", "unknown", _arch(back_end.triple)):
+    if not is_for_the_same_machine(parsed.text, back_end):
         if re.search(r'\basm (?:\w+ )*""', without_strings(parsed.text)):
             raise refuse("it has inline assembly", " asm ")
         if any(head.name.startswith("llvm.va_start") for head in heads(parsed.text)):
@@ -60,8 +65,8 @@ def header(back_end: BackEnd, layout: str) -> str:
     return f'target datalayout = "{layout}"\ntarget triple = "{back_end.triple}"\n'
 
 
-def retarget(text: str, back_end: BackEnd, layout: str, attributes: str) -> str:
-    """Each function that the module defines gets the `attributes`."""
+def retarget(text: str, back_end: BackEnd, layout: str, attributes: Callable[[str], str]) -> str:
+    """Each function that the module defines gets the `attributes` for its name, in place of its CPU's."""
 
     def clean(group: re.Match[str]) -> str:
         line = _DROPPED_ATTRIBUTES.sub("", group[0])
@@ -73,7 +78,7 @@ def retarget(text: str, back_end: BackEnd, layout: str, attributes: str) -> str:
     def with_attributes(head: Head) -> Head:
         placement = _PLACEMENT.match(head.after)
         assert placement
-        after = f"{placement[0]} {attributes}{head.after[placement.end() :]}"
+        after = f"{placement[0]} {attributes(head.name)}{head.after[placement.end() :]}"
         return head._replace(after=after) if head.is_definition else head
 
     text = re.sub(r"^target (?:triple|datalayout) = .*\n", "", text, flags=re.MULTILINE)

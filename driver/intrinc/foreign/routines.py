@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from intrinc.errors import Span
@@ -11,12 +11,13 @@ from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import Buffer, For, If, Kernel, Loop, Program, Store, walk
 from intrinc.ir.ops import Signature
 from intrinc.ir.rewrite import Rewriter
-from intrinc.ir.types import i64
+from intrinc.ir.types import Type, i64
 from intrinc.ir.value import Value, const
 from intrinc.llvm.instructions import Typed, element_type
 from intrinc.llvm.target import BackEnd, LlvmTarget
 from intrinc.llvm.writer import EntryPoint
 from intrinc.lowering.engine import Engine, Step
+from intrinc.lowering.settings import default_budget
 from intrinc.schedule.widen import widen
 from intrinc.target import Job
 
@@ -36,31 +37,47 @@ class Routine(NamedTuple):
 
 
 class Routines:
-    """The routines that a module needs. Their names start with `prefix`, and they are linked in from other modules."""
+    """The routines that a module needs. Their names start with `prefix`, and they are linked in from other modules.
 
-    def __init__(self, target: LlvmTarget, job: Job, back_end: BackEnd, prefix: str) -> None:
+    Each function gets the `attributes`, which may name another CPU than the module's.
+    """
+
+    def __init__(self, target: LlvmTarget, job: Job, back_end: BackEnd, prefix: str, attributes: str) -> None:
         self._target, self._job, self._back_end, self.prefix = target, job, back_end, prefix
         self.anchor = f"{prefix}anchor"
+        self.attributes, self.is_simd = attributes, back_end.register_bits > 0
         self._lowered: dict[tuple[str, Signature], Routine] = {}
         self._wanted: dict[str, tuple[Routine, int]] = {}
 
-    def lower(self, op: str, signature: Signature, span: Span) -> Routine:
+    def budget(self, op: str, type: Type) -> float:
+        asked = self._job.settings.max_ulp
+        return default_budget(self._job.chooser.ops[op], type) if asked is None else asked
+
+    def lower(self, op: str, signature: Signature, span: Span, formula: Callable[..., Value] | None = None) -> Routine:
+        """With a `formula`, `op` is only its name."""
         if (op, signature) not in self._lowered:
             name = ".".join([op.strip("_"), *map(str, (*signature.args, signature.result))])
-            program, log = Engine(self._job.chooser).lower(Program((self._kernel(name, op, signature, span),)))
+            kernel = self._kernel(name, op, signature, span, formula)
+            program, log = Engine(self._job.chooser).lower(Program((kernel,)))
             routine = Routine(self.prefix + name, signature, program.kernels[0], [each.step for each in log], False)
             self._lowered[op, signature] = routine._replace(is_plain=self._is_plain(routine))
         return self._lowered[op, signature]
 
-    def _kernel(self, name: str, op: str, signature: Signature, span: Span) -> Kernel:
+    def _kernel(
+        self, name: str, op: str, signature: Signature, span: Span, formula: Callable[..., Value] | None
+    ) -> Kernel:
         lane, shape = Value("param", i64, name="lane"), (const(1, i64),)
         inputs = [Buffer(f"x{at}", type, shape, "in") for at, type in enumerate(signature.args)]
         output = Buffer("y", signature.result, shape, "out")
         with Builder(self._job.chooser.ops) as builder:
             builder.span = span
             args = [builder.load(buffer, lane) for buffer in inputs]
-            is_apart = op == "muladd" and not self._job.settings.fp_contract
-            result = args[0] * args[1] + args[2] if is_apart else builder.apply(op, *args)
+            if formula:
+                result = formula(*args)
+            elif op == "muladd" and not self._job.settings.fp_contract:
+                result = args[0] * args[1] + args[2]
+            else:
+                result = builder.apply(op, *args)
             builder.add(Store(output, (lane,), result.to(signature.result)))
         return Kernel(name, (*inputs, output), (lane,), builder.finish(), span)
 
@@ -108,7 +125,7 @@ class Routines:
     def definitions(self, plain: bool) -> str:
         wanted = {name: each for name, each in self._wanted.items() if each[0].is_plain == plain}
         writer = self._target.writer(self._job)
-        writer.entry_prefix = "internal"
+        writer.entry_prefix, writer.attributes = "internal", self.attributes
         bodies = writer.module([self._entry(*each) for each in wanted.values()])
         return "\n".join([bodies, *(self._by_value(name, writer.attributes) for name in wanted), ""])
 

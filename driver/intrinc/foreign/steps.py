@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-import struct
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from intrinc.foreign.linkage import for_shared_library, for_this_process, has_constructors, with_init_arrays
+from intrinc.foreign.upgrade import upgrade
+from intrinc.llvm.objects import READERS, undefined_symbols
 from intrinc.llvm.text import NAME, without_strings
 
-Form: TypeAlias = Literal["llvm", "assembly", "object"]
+Form: TypeAlias = Literal["llvm", "assembly", "object", "object for a shared library", "object for this process"]
 Machine: TypeAlias = tuple[str, str, str]
 
 _PRIMITIVE = re.compile(
@@ -17,8 +19,6 @@ _PRIMITIVE = re.compile(
     r"(?:ptr(?: addrspace\(\d+\))?|i[1-9]\d{0,5}|half|bfloat|float|double|fp128|x86_fp80)(?= |,|\]|\))"
 )
 _HAS_LAYOUT = re.compile(r'^\s*target\s+datalayout\s*=\s*"[^"]', re.MULTILINE)
-_ELF64_SYMBOL = "<I2xH16x"
-"""Where its name starts, and its section, which is 0 if it is undefined."""
 
 
 class Parsed(NamedTuple):
@@ -31,10 +31,12 @@ class Parsed(NamedTuple):
 
 class Request(NamedTuple):
     text: str
-    plain_routines: str
-    other_routines: str
-    anchor: str
-    """A global whose only use is to keep the vector routines declared until the vectoriser has run."""
+    plain_routines: Sequence[str]
+    other_routines: Sequence[str]
+    anchors: Sequence[str]
+    """Globals whose only use is to keep the vector routines declared until the vectoriser has run."""
+    libcalls: Sequence[str]
+    """Functions that only the back end calls. They are exported until then, so that the optimiser keeps them."""
     libraries: Sequence[bytes]
     machine: Machine
     options: Sequence[str]
@@ -47,6 +49,8 @@ class Built(NamedTuple):
     undefined: list[str]
     vectorised: str
     """The module after the vectoriser, while the supplied routines are still calls."""
+    has_constructors: bool
+    """The optimiser could not work them all out in advance."""
 
 
 def parse(content: str | bytes, machine: Machine) -> Parsed:
@@ -61,9 +65,7 @@ def parse(content: str | bytes, machine: Machine) -> Parsed:
     else:
         # The layout must be known while parsing, or accesses get the wrong default alignment.
         content = content if _HAS_LAYOUT.search(content) else re.sub(r'target\s+datalayout\s*=\s*""', "", content)
-        # LLVM no longer reads the old name that clang gives a kernel's convention in debug information.
-        content = content.replace("(cc: DW_CC_LLVM_OpenCLKernel,", "(cc: DW_CC_LLVM_DeviceKernel,")
-        module = llvm.parse_assembly(f'target datalayout = "{layout}"\n{content}')
+        module = llvm.parse_assembly(f'target datalayout = "{layout}"\n{upgrade(content)}')
     module.verify()
     text = str(module)
     return Parsed(text, layout, _misfit(text, module.data_layout or layout, layout))
@@ -92,6 +94,16 @@ def _misfit(text: str, theirs: str, ours: str) -> str | None:
     return None
 
 
+def select_instructions(text: str, machine: Machine) -> None:
+    """Does nothing, unless the module needs an instruction that the machine lacks."""
+    import llvmlite.binding as llvm
+
+    from intrinc.llvm.backend import target_machine
+
+    llvm.initialize_native_asmparser()
+    target_machine(*machine).emit_object(llvm.parse_assembly(text))
+
+
 def build(request: Request, form: Form) -> Built:
     """Vectorise the module while its math is plain calls, and only then show LLVM what is inside them."""
     import llvmlite.binding as llvm
@@ -102,38 +114,38 @@ def build(request: Request, form: Form) -> Built:
     for option in request.options:
         set_option(option)
     target = target_machine(*request.machine)
-    module = llvm.parse_assembly(request.text)
+    prepare = {"object for a shared library": for_shared_library, "object for this process": for_this_process}
+    module = llvm.parse_assembly(prepare[form](request.text) if form in prepare else request.text)
     module.name = "intrinc"
-    link(module, [llvm.parse_assembly(request.plain_routines)])
+    link(module, map(llvm.parse_assembly, request.plain_routines))
     module.verify()
     optimise(module, target, loops=request.is_simd, unrolls=True, pairs=request.is_simd)
     vectorised = str(module)
-    module.get_global_variable(request.anchor).linkage = "internal"
-    link(module, [llvm.parse_assembly(request.other_routines), *map(llvm.parse_bitcode, request.libraries)])
+    for anchor in request.anchors:
+        module.get_global_variable(anchor).linkage = "internal"
+    link(module, [*map(llvm.parse_assembly, request.other_routines), *map(llvm.parse_bitcode, request.libraries)])
     module.verify()
     optimise(module, target, pairs=not request.is_simd)
+    for name in request.libcalls:
+        module.get_function(name).linkage = "internal"
+    constructs = has_constructors(vectorised)
     if form == "llvm":
-        return Built(str(module), _declared(module), vectorised)
+        return Built(str(module), _declared(module), vectorised, constructs)
     if not request.has_objects:
         undefined = _declared(module)
-        return Built(target.emit_assembly(module), undefined, vectorised)
+        return Built(target.emit_assembly(module), undefined, vectorised, constructs)
+    object_format = llvm.get_object_format(request.machine[0])
+    if constructs and object_format == "ELF":
+        module = llvm.parse_assembly(with_init_arrays(str(module)), llvm.create_context())
+    declared = _declared(module)
     assembly = target.emit_assembly(module.clone()) if form == "assembly" else None
     code = target.emit_object(module)
-    return Built(assembly or code, _undefined_in_elf(code), vectorised)
+    # Only the object shows the library calls that the back end has added.
+    undefined = undefined_symbols(code, object_format) if object_format in READERS else declared
+    return Built(assembly or code, undefined, vectorised, constructs)
 
 
 def _declared(module: Any) -> list[str]:
     unknown = re.findall(rf"^; Unknown intrinsic\n(?:;.*\n)*declare .*?@({NAME})\(", str(module), re.MULTILINE)
     declared = (each.name for each in (*module.functions, *module.global_variables) if each.is_declaration)
     return sorted([*unknown, *(name for name in declared if not name.startswith("llvm."))])
-
-
-def _undefined_in_elf(code: bytes) -> list[str]:
-    """These include the library calls that the back end has added."""
-    import llvmlite.binding as llvm
-
-    sections = {each.name(): each.data() for each in llvm.ObjectFileRef.from_data(code).sections()}
-    symbols = struct.iter_unpack(_ELF64_SYMBOL, sections[b".symtab"])
-    strings = sections[b".strtab"]
-    names = (strings[start : strings.index(0, start)] for start, section in symbols if start and not section)
-    return sorted(name.decode(errors="replace") for name in names if name != b"_GLOBAL_OFFSET_TABLE_")

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from intrinc.errors import Diagnostic, Error, Span, printable, raise_all
-from intrinc.foreign.adapters import FLOAT_NAMES, Adapter, fits, split_type
+from intrinc.foreign.adapters import FLOAT_NAMES, Adapter, fits, gather, llvm_type, split_type, yields
+from intrinc.foreign.composites import Composite, Formula, find_composite, multiplied_power
 from intrinc.foreign.routines import Routines
 from intrinc.foreign.source import Places, Use
 from intrinc.ir.ops import Signature
-from intrinc.ir.types import TYPES
+from intrinc.ir.types import TYPES, bf16, f32, f64
 from intrinc.llvm.symbols import Symbol
 from intrinc.llvm.text import NAME, Head, heads, replace_heads, split_list, substitute
 from intrinc.lowering.engine import Lowering
@@ -19,12 +20,23 @@ from intrinc.registry import Registry
 
 _FLOAT = "|".join(FLOAT_NAMES)
 _FREM = re.compile(rf"^(  %{NAME} = )frem (?:\w+ )*?({_FLOAT}|<\d+ x (?:{_FLOAT})>) (.*)", re.MULTILINE)
+_CONSTANT_POWER = re.compile(
+    r"(?P<start>\bcall (?P<flags>[^@\n]*?)(?P<type>float|double|<\d+ x (?:float|double)>) )@llvm\.powi\.[\w.]+"
+    r"(?P<operands>\(.*, i32 (?:\w+ )*(?P<exponent>-?\d+)\))"
+)
+_BFLOAT_ARITHMETIC = re.compile(r"= (?:f(?:add|sub|mul|div|ptrunc)|[su]itofp|.*@llvm\.)\b.*\bbfloat\b")
+# A back end rounds to `bfloat` by calling these, which libgcc has only from version 13.
+_BFLOAT_LIBCALLS = {"__truncsfbf2": f32, "__truncdfbf2": f64}
 
 
 class Supplier:
-    def __init__(self, registry: Registry, routines: Routines, places: Places, is_simd: bool, is_opencl: bool) -> None:
+    """Supplies one set of routines. It logs their uses in the functions that it `serves`."""
+
+    def __init__(
+        self, registry: Registry, routines: Routines, places: Places, is_opencl: bool, serves: Callable[[str], bool]
+    ) -> None:
         self._registry, self._routines, self._places = registry, routines, places
-        self._prefix, self._is_simd, self._is_opencl = routines.prefix, is_simd, is_opencl
+        self._prefix, self._is_opencl, self._serves = routines.prefix, is_opencl, serves
         self._renamed: dict[str, str] = {}
         self._problems: list[Diagnostic] = []
         self.log: list[Lowering] = []
@@ -32,18 +44,22 @@ class Supplier:
 
     def supply(self, text: str) -> str:
         """The definitions get new names: LLVM allows an intrinsic no body, and rewrites calls of names it knows."""
+        text = self._replace_constant_powers(text)
         text = self._replace_remainders(replace_heads(text, self._replace_declaration))
-        raise_all([*self._problems, *self._strict_uses(text)])
+        raise_all(self._problems)
         return substitute(rf"@(?P<name>{NAME})", lambda use: "@" + self._renamed.get(use["name"], use["name"]), text)
 
-    def _strict_uses(self, text: str) -> Iterator[Diagnostic]:
-        groups = set(re.findall(r"^attributes (#\d+) = .* strictfp ", text, re.MULTILINE))
-        strict = {head.name.strip('"') for head in heads(text) if groups.intersection(head.after.split())}
-        advice = "the routines round to nearest and do not keep exception flags: build that function separately"
-        for function, span, _ in self.log:
-            if function in strict:
-                message = f"`{printable(function)}` uses the floating-point environment, so its math cannot be supplied"
-                yield Diagnostic("unsupported", message, span, advice)
+    def libcalls(self, text: str) -> dict[str, str]:
+        """Definitions, by name, of what the back end may call for this module and a system may lack."""
+        definitions = {}
+        for name, source in _BFLOAT_LIBCALLS.items() if _BFLOAT_ARITHMETIC.search(text) else ():
+            if f"@{name}(" not in text:
+                formula = Formula("narrow", Signature((source,), bf16), lambda x: x)
+                head = Head(False, "bfloat ", name, [llvm_type(source)], "")
+                symbol = Symbol(formula.name, formula.signature)
+                definitions[name] = self._define(head, symbol, name, [], formula).replace("internal ", "", 1)
+        raise_all(self._problems)
+        return definitions
 
     def _replace_declaration(self, head: Head) -> Head | str:
         if head.is_definition:
@@ -54,15 +70,73 @@ class Supplier:
         except Error as error:
             self._problems += [each._replace(span=span) for each in error.diagnostics]
             return head
-        if symbol is None or (symbol.only_in_opencl and not self._is_opencl):
+        if symbol is None:
+            composite = find_composite(head.name)
+            return self._define_composite(head, composite) if composite and yields(head, composite) else head
+        if symbol.only_in_opencl and not self._is_opencl:
             return head
         if fits(head, symbol):
-            return self._define(head, symbol, head.name)
+            return self._define(head, symbol, self._rename(head), self._uses(head.name))
         if symbol.is_reserved:
             lanes = f" on {symbol.lanes} lanes" * (symbol.lanes > 1)
             message = f"`{printable(head.name)}` is declared with types that its name does not give"
             self._problems.append(Diagnostic("type-mismatch", message, span, f"it is {symbol.signature}{lanes}"))
         return head
+
+    def _rename(self, head: Head) -> str:
+        self._renamed[head.name] = f"{self._prefix}supplied.{head.name}"
+        return self._renamed[head.name]
+
+    def _uses(self, place: str) -> list[Use]:
+        unused = Use("", self._places.first(place) or Span(self._places.source, 1, 0, 0))
+        return self._places.uses.get(place) or [unused]
+
+    def _define_composite(self, head: Head, composite: Composite) -> str:
+        lines = self._places.source.lines
+        uses = [use for use in self._uses(head.name) if not self._constant_power(lines[use.span.line - 1])]
+        name, parts, definitions = self._rename(head), [], []
+        for formula in composite.results:
+            symbol = Symbol(formula.name, formula.signature, composite.lanes, composite.scalars)
+            params = head.params[: len(formula.signature.args)]
+            result = llvm_type(formula.signature.result, composite.lanes)
+            if head.params[0].startswith("<1 x "):
+                result = f"<1 x {result}>"
+            parts.append(Head(False, f"{result} ", f"{name}.{formula.name}", params, ""))
+            definitions.append(self._define(parts[-1], symbol, parts[-1].name, uses, formula))
+        return "\n".join([*definitions, gather(head, name, parts, self._routines.attributes)])
+
+    def _constant_power(self, line: str) -> re.Match[str] | None:
+        """A call of `llvm.powi` for which multiplying keeps to the budget, or whose own flags allow that."""
+        call = _CONSTANT_POWER.search(line)
+        if not call:
+            return None
+        exponent, is_loose = int(call["exponent"]), not {"fast", "afn", "reassoc"}.isdisjoint(call["flags"].split())
+        is_rounded_once = -1 <= exponent <= 2
+        return call if is_loose or is_rounded_once or 0 < exponent - 1 <= self._routines.budget("pow", f32) else None
+
+    def _replace_constant_powers(self, text: str) -> str:
+        definitions: dict[str, str] = {}
+
+        def as_product(call: re.Match[str]) -> str:
+            if not self._constant_power(call[0]):
+                return call[0]
+            element, lanes = split_type(call["type"])
+            formula = multiplied_power(TYPES[FLOAT_NAMES[element]], int(call["exponent"]))
+            name = f"{self._prefix}supplied.{formula.name}.{element}.{lanes}"
+            if name not in definitions:
+                head = Head(False, f"{call['type']} ", name, [call["type"], "i32"], "")
+                symbol = Symbol(formula.name, formula.signature, lanes, scalars=(1,))
+                definitions[name] = self._define(head, symbol, name, [], formula)
+            return f"{call['start']}@{name}{call['operands']}"
+
+        if "@llvm.powi." not in text:
+            return text
+        text = _CONSTANT_POWER.sub(as_product, text)
+        still_called = set(re.findall(r"^ .*@(llvm\.powi\.[\w.]+)", text, re.MULTILINE))
+        text = replace_heads(
+            text, lambda head: "" if head.name.startswith("llvm.powi.") and head.name not in still_called else head
+        )
+        return "\n".join([text, *definitions.values()])
 
     def _replace_remainders(self, text: str) -> str:
         """A back end turns `frem` into a library call, or into a formula that is wrong."""
@@ -79,18 +153,30 @@ class Supplier:
             element, lanes = split_type(type)
             each = TYPES[FLOAT_NAMES[element]]
             symbol = Symbol("fmod", Signature((each, each), each), lanes)
-            text += "\n" + self._define(Head(False, f"{type} ", name, [type, type], ""), symbol, f"frem {type}")
+            head = Head(False, f"{type} ", name, [type, type], "")
+            text += "\n" + self._define(head, symbol, name, self._uses(f"frem {type}"))
         return text
 
-    def _define(self, head: Head, symbol: Symbol, place: str) -> str:
-        span = self._places.first(place) or Span(self._places.source, 1, 0, 0)
+    def _define(
+        self, head: Head, symbol: Symbol, name: str, uses: Sequence[Use], formula: Formula | None = None
+    ) -> str:
+        span = uses[0].span if uses else Span(self._places.source, 1, 0, 0)
         try:
-            routine = self._routines.lower(symbol.op, symbol.signature, span)
+            routine = self._routines.lower(symbol.op, symbol.signature, span, formula.build if formula else None)
         except Error as error:
             self._problems += error.diagnostics
             return ""
         self.symbols.append(symbol)
-        uses = self._places.uses.get(place, [Use("", span)])
-        self.log += [Lowering(*use, step) for use in uses for step in routine.steps]
-        name = self._renamed[head.name] = f"{self._prefix}supplied.{head.name}"
-        return Adapter(symbol, partial(self._routines.call, routine), self._is_simd).define(head, name)
+        self.log += [Lowering(*use, step) for use in uses if self._serves(use.function) for step in routine.steps]
+        adapter = Adapter(symbol, partial(self._routines.call, routine), self._routines.is_simd)
+        return adapter.define(head, name, self._routines.attributes)
+
+
+def strict_uses(text: str, log: Sequence[Lowering]) -> Iterator[Diagnostic]:
+    groups = set(re.findall(r"^attributes (#\d+) = .* strictfp ", text, re.MULTILINE))
+    strict = {head.name.strip('"') for head in heads(text) if groups.intersection(head.after.split())}
+    advice = "the routines round to nearest and do not keep exception flags: build that function separately"
+    for function, span, _ in log:
+        if function in strict:
+            message = f"`{printable(function)}` uses the floating-point environment, so its math cannot be supplied"
+            yield Diagnostic("unsupported", message, span, advice)

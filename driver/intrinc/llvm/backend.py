@@ -11,6 +11,8 @@ import llvmlite.binding as llvm
 
 from intrinc.errors import Error
 
+MISSING_SYMBOL_ADVICE = "an outside function must be in this process: load its library first, with `ctypes.RTLD_GLOBAL`"
+
 
 @cache
 def _initialise() -> None:
@@ -70,14 +72,13 @@ def load_object(code: bytes, entries: Sequence[str]) -> dict[str, int]:
         jit = llvm.create_lljit_compiler(suppress_errors=True)
         tracker = library.link(jit, "intrinc")
     except RuntimeError as error:
-        advice = "an outside function must be in this process: load its library first, with `ctypes.RTLD_GLOBAL`"
-        raise Error("cannot-run", f"cannot link the kernels: {error}", help=advice) from None
-    addresses = _Addresses({entry: tracker[entry] for entry in entries})
+        raise Error("cannot-run", f"cannot link the kernels: {error}", help=MISSING_SYMBOL_ADVICE) from None
+    addresses = Addresses({entry: tracker[entry] for entry in entries})
     weakref.finalize(addresses, _unload, tracker, jit).atexit = False
     return addresses
 
 
-class _Addresses(dict[str, int]):
+class Addresses(dict[str, int]):
     """Unlike a plain dict, it can have a finaliser."""
 
 

@@ -27,7 +27,8 @@ class BackEnd(NamedTuple):
 class LlvmTarget(Target):
     """The formats `llvm`, `obj` and the target's `text_format` need no more than the two abstract methods.
 
-    An `obj` is taken to be 64-bit little-endian ELF.
+    An `obj` is ELF, Mach-O, COFF or WebAssembly, as the triple says. The first of `arches` must be the one that every
+    CPU of the target can run, since code that picks its own CPU at run time is given that arch's math.
     """
 
     @abstractmethod

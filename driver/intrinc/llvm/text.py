@@ -6,13 +6,14 @@ llvmlite cannot change an instruction, so what must change in a module is change
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 NAME = r'(?:[-\w$.]+|"[^"\n]*")'
 VALUE_TYPE = r"<\d+ x \w+>|ptr(?: addrspace\(\d+\))?|\w+"
 
 _HEAD = re.compile(rf"^(?P<keyword>declare|define) (?P<before>.*?)@(?P<name>{NAME})\((?P<rest>.*)$", re.MULTILINE)
+_DEFINITION = re.compile(rf"^define [^\n]*?@(?P<name>{NAME})\(.*?^}}", re.MULTILINE | re.DOTALL)
 _PUNCTUATION = re.compile(r'"[^"]*"|[][(){}<>,]')
 
 
@@ -42,6 +43,15 @@ def heads(text: str) -> list[Head]:
 
 def replace_heads(text: str, replace: Callable[[Head], Head | str]) -> str:
     return _HEAD.sub(lambda match: str(replace(_head(match))), text)
+
+
+def definitions(text: str) -> dict[str, str]:
+    """The whole text of each function that is defined, by its name."""
+    return {match["name"]: match[0] for match in _DEFINITION.finditer(text)}
+
+
+def without_definitions(text: str, names: Container[str]) -> str:
+    return _DEFINITION.sub(lambda match: "" if match["name"] in names else match[0], text)
 
 
 def _head(match: re.Match[str]) -> Head:

@@ -59,8 +59,8 @@ def find(symbol: str) -> Symbol | None:
     return _on_floats(_C[name], type, i64 if name in _TO_INTEGER else type) if name in _C else None
 
 
-def _on_floats(op: str, type: Type, result: Type, lanes: int = 1) -> Symbol | None:
-    args = (type, i32) if op == "ldexp" else (type,) * len(_OPS[op].signatures[0].args)
+def _on_floats(op: str, type: Type, result: Type, lanes: int = 1, exponent: Type = i32) -> Symbol | None:
+    args = (type, exponent) if op == "ldexp" else (type,) * len(_OPS[op].signatures[0].args)
     return Symbol(op, Signature(args, result), lanes) if type.is_float and _OPS[op].resolve(args) else None
 
 
@@ -69,10 +69,10 @@ def _intrinsic(symbol: str) -> Symbol | None:
     found = re.fullmatch(r"llvm\.(\w+)\.(?:v(\d+))?(\w+)(?:\.(?:v\d+)?(\w+))?", symbol)
     if not found or not {found[3], found[4] or found[3]} <= TYPES.keys():
         return None
-    name, result = found[1], TYPES[found[3]]
+    name, result, argument = found[1], TYPES[found[3]], TYPES[found[4] or found[3]]
     op = _LLVM.get(name) or (_LLVM_IN_16_BITS.get(name) if result.bits == 16 else None)
-    type = TYPES[found[4]] if name in _TO_INTEGER and found[4] else result
-    return _on_floats(op, type, result, int(found[2] or 1)) if op else None
+    type = argument if name in _TO_INTEGER else result
+    return _on_floats(op, type, result, int(found[2] or 1), exponent=argument) if op else None
 
 
 def _overloads(name: str) -> Iterator[Symbol]:
