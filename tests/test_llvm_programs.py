@@ -189,6 +189,16 @@ def test_an_error_after_older_text_keeps_its_line():
     assert failure(text + "  ret i64 %b\n}").startswith("module.ll:5:11:")
 
 
+def test_older_text_with_windows_line_ends():
+    text = (DATA / "old_text_14.ll").read_text().replace("\n", "\r\n")
+    assert compiled(text).function("nested", LONG)() == 1
+
+
+@pytest.mark.parametrize("body", ["; and (\n}", "  ret i64 and (", "  ret i64 and ()\n}", "define i64 @g() {\n" * 3])
+def test_broken_older_text_is_a_located_error(body):
+    assert re.match(r"module.ll:[23]:\d+: error: ", failure("define i64 @f() {\n" + body))
+
+
 def plugin_for(triple):
     class Other(CpuTarget):
         name, summary, arches = "other", "a target with another object format", ("any",)

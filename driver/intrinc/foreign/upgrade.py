@@ -26,7 +26,7 @@ _EXPRESSION = re.compile(
     rf'"[^"]*"|;.*|(?<![-\w$.%@!])(?P<opcode>{"|".join(_STILL_CONSTANT | _NO_LONGER_CONSTANT)})(?P<flags>{_FLAGS}) \('
 )
 _OLD_EXPRESSION = re.compile(rf"\b(?:{'|'.join(_NO_LONGER_CONSTANT)}){_FLAGS} \(")
-_FUNCTION_BODY = re.compile(r"^(?P<head>[ \t]*define .*\{\s*\n)(?P<body>(?s:.*?))(?=^[ \t]*\})", re.MULTILINE)
+_FUNCTION_BODY = re.compile(r"^(?P<head>[ \t]*define .*\{\s*\n)(?P<body>(?s:.*?))(?=^[ \t]*\}|\Z)", re.MULTILINE)
 _LABEL_OR_COMMENT = re.compile(r"(?:\s*\S+:)?\s*(?:;.*)?")
 _ASM_GOTO = re.compile(r'(?P<start>\bcallbr .*? asm (?:\w+ )*"[^"]*", )"(?P<constraints>[^"!]*)"\((?P<rest>.*)')
 
@@ -69,7 +69,7 @@ def _expand_constant_expressions(function: re.Match[str]) -> str:
             here = _Expansion(f"line{number}")
             expanded = here.expand(line)
             lines[number] = f"{here}{expanded}"
-    first = next(number for number, line in enumerate(lines) if not _LABEL_OR_COMMENT.fullmatch(line))
+    first = next((number for number, line in enumerate(lines) if not _LABEL_OR_COMMENT.fullmatch(line)), 0)
     lines[first] = f"{at_entry}{lines[first]}"
     return function["head"] + "\n".join(lines)
 
