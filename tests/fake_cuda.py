@@ -227,7 +227,7 @@ class FakeTorch(FakeLibrary):
     float32, int64 = "float32", "int64"
 
     class Tensor(FakeArray):
-        requires_grad, _version = False, 0
+        requires_grad, __torch_dispatch__ = False, None
 
         @property
         def device(self):
@@ -244,7 +244,10 @@ class FakeTorch(FakeLibrary):
 
     def __init__(self, api):
         super().__init__(api)
-        self.autograd = SimpleNamespace(graph=SimpleNamespace(increment_version=lambda tensors: None))
+        self.autograd = SimpleNamespace(
+            graph=SimpleNamespace(increment_version=lambda tensor: None),
+            forward_ad=SimpleNamespace(unpack_dual=lambda tensor: SimpleNamespace(tangent=None)),
+        )
         self.cuda = SimpleNamespace(
             device=lambda device: self.on_device(device.index),
             stream=lambda stream: self.on_stream(stream.cuda_stream),
