@@ -1,4 +1,4 @@
-"""The error of a result: exactly by MPFR, or in bulk against f64.
+"""The error of a result: exactly by MPFR, or in bulk against a wider type.
 
 An ULP is the spacing of the result's type at the exact result. Getting a NaN, an infinity or the sign of a zero wrong
 is an infinite error, and so is anything but correct rounding where an argument is 0 or infinite.
@@ -108,18 +108,18 @@ _IN_F64: dict[str, Callable[[Array], Array]] = {
 }
 
 
-def in_f64(op: Op) -> Callable[[Array], Array] | None:
-    """A quick version of a one-argument function, good to about a millionth of an ULP of f32."""
+def in_f64(op: Op) -> Callable[..., Array] | None:
+    """A quick version of a function, good to about a millionth of an ULP of f32."""
     return _IN_F64.get(op.name) or getattr(np, op.name, None) if op.takes_budget else None
 
 
 def approximate_errors(results: Array, reference: Array, type: Type) -> Array:
-    """The errors against f64 values. They serve to pick the inputs that MPFR then looks at.
+    """The errors against values of a wider type. They serve to pick the inputs that MPFR then looks at.
 
     Where a value is a power of two, the exact result may lie just below it, and the error be twice what this gives.
     """
     with np.errstate(all="ignore"):
-        got, overflow = results.astype(np.float64), 2.0 ** (type.max_exponent + 1)
+        got, overflow = results.astype(reference.dtype), np.ldexp(reference.dtype.type(1), type.max_exponent + 1)
         exponents = np.clip(
             np.frexp(np.where(reference == 0, 5e-324, reference))[1] - 1, type.min_exponent, type.max_exponent
         )

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from intrinc.accuracy.paths import path_probe
 from intrinc.accuracy.reference import ExactResults, approximate_errors, in_f64
 from intrinc.accuracy.samples import from_bits, samples
+from intrinc.accuracy.screen import quick_reference
+from intrinc.accuracy.search import Search
 from intrinc.compiler import Compilation, configure
 from intrinc.errors import Source
 from intrinc.ir.ops import Op, Signature
 from intrinc.ir.types import Number, Type, f32, i32
 from intrinc.ir.value import Value, const
 from intrinc.lowering.choice import OVER_BUDGET, Candidate, Chooser
+from intrinc.lowering.settings import CORRECTLY_ROUNDED
 from intrinc.module import Module
 from intrinc.registry import Registry
 from intrinc.runtime.arguments import Array, dtype_of
@@ -26,12 +31,17 @@ from intrinc.runtime.arguments import Array, dtype_of
 SAMPLES = 20_000
 _SWEEP_CHUNK = 1 << 17
 _SUSPECTS = 64
+# Where MPFR must judge every input, a search tries this many times fewer.
+_MPFR_SLOWDOWN = 10
 _KERNEL = """
 @kernel
 def measured({params}, y: out[{result}[n]]):
     for i in parallel(n):
         y[i] = {call}
 """
+
+
+Kernel: TypeAlias = Callable[..., Array]
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,12 @@ class Subject:
             else next(remaining)
             for position, type in enumerate(self.signature.args)
         ]
+
+    def exact_results(self, free: Sequence[Array]) -> ExactResults:
+        return ExactResults(self.op, self.signature.result, self.arguments(free))
+
+    def exact_errors(self, kernels: Sequence[Kernel], free: Sequence[Array]) -> Array:
+        return _worst_errors(self.exact_results(free), kernels, free)
 
 
 @dataclass(frozen=True)
@@ -115,7 +131,7 @@ class Verifier:
             if candidates := tuple(each for each in usable if each.rule.constants == constants):
                 yield Subject(op, signature, constants, candidates)
 
-    def compile(self, subject: Subject, candidate: Candidate) -> list[Callable[..., Array]]:
+    def compile(self, subject: Subject, candidate: Candidate) -> list[Kernel]:
         """Functions of the free arguments that apply just this rule.
 
         There are several if it uses an instruction whose error an emulator can push in different directions.
@@ -146,8 +162,12 @@ class Verifier:
         count: int = SAMPLES,
         exhaustive: bool = False,
         advance: Callable[[float], None] | None = None,
+        search: int = 0,
     ) -> list[Measurement]:
-        """`exhaustive` asks for every input of a one-argument f32 function. `advance` is told of progress, out of 1."""
+        """`exhaustive` asks for every input of a one-argument f32 function. `advance` is told of progress, out of 1.
+
+        Where some inputs are left untried, `search` says how many more to try in a search for each rule's worst.
+        """
         compiled = [self.compile(subject, candidate) for candidate in subject.candidates]
         free, is_exhaustive = samples(subject.free_types, count)
         tried, quick = len(free[0]), in_f64(subject.op) if len(subject.signature.args) == 1 else None
@@ -160,16 +180,65 @@ class Verifier:
             )
         elif advance:
             advance(1)
-        exact = ExactResults(subject.op, subject.signature.result, subject.arguments(free))
-        errors = [np.max([exact.errors(kernel(*free)) for kernel in kernels], axis=0) for kernels in compiled]
-        return [
-            Measurement(subject, candidate, free, each, tried, is_exhaustive)
-            for candidate, each in zip(subject.candidates, errors, strict=True)
-        ]
+        exact, measurements = subject.exact_results(free), []
+        for candidate, kernels in zip(subject.candidates, compiled, strict=True):
+            sampled = Measurement(subject, candidate, free, _worst_errors(exact, kernels, free), tried, is_exhaustive)
+            measurements.append(self._searched(sampled, kernels, search) if search and _may_rise(sampled) else sampled)
+        return measurements
+
+    def _searched(self, sampled: Measurement, kernels: Sequence[Kernel], count: int) -> Measurement:
+        """The measurement, with the worst inputs that a search finds."""
+        subject = sampled.subject
+        quick = quick_reference(subject.op, subject.type)
+
+        def errors_of(*free: Array) -> Array:
+            return _screened_errors(subject, kernels, free, quick) if quick else subject.exact_errors(kernels, free)
+
+        search = Search(subject.type, errors_of, self._compile_probe(subject, sampled.candidate))
+        found = search.run(sampled.inputs, sampled.errors, count if quick else count // _MPFR_SLOWDOWN)
+        return replace(
+            sampled,
+            inputs=[np.concatenate(parts) for parts in zip(sampled.inputs, found, strict=True)],
+            errors=np.concatenate([sampled.errors, subject.exact_errors(kernels, found)]),
+            tried=sampled.tried + search.tried,
+        )
+
+    def _compile_probe(self, subject: Subject, candidate: Candidate) -> Kernel | None:
+        """A function that tells the rule's paths apart. Those of an instruction or a library call cannot be seen."""
+        rule = candidate.rule
+        if rule.expand is None or rule.vendor:
+            return None
+        return self.compile(subject, candidate._replace(rule=replace(rule, expand=path_probe(rule.expand))))[0]
+
+
+def _may_rise(sampled: Measurement) -> bool:
+    """Whether a search could find more error. That of a correctly rounded result has no slope to climb."""
+    subject = sampled.subject
+    has_one_type = {*subject.free_types, subject.signature.result} == {subject.type}
+    is_inexact = subject.type.is_float and sampled.candidate.bound > CORRECTLY_ROUNDED
+    return has_one_type and is_inexact and not sampled.is_exhaustive and math.isfinite(sampled.error)
+
+
+def _worst_errors(exact: ExactResults, kernels: Sequence[Kernel], free: Sequence[Array]) -> Array:
+    return np.asarray(np.max([exact.errors(kernel(*free)) for kernel in kernels], axis=0))
+
+
+def _screened_errors(
+    subject: Subject, kernels: Sequence[Kernel], free: Sequence[Array], quick: Callable[..., Array]
+) -> Array:
+    with np.errstate(all="ignore"):
+        reference = quick(*subject.arguments(free))
+        each_kernels = [approximate_errors(kernel(*free), reference, subject.type) for kernel in kernels]
+        errors: Array = np.max(each_kernels, axis=0).astype(np.float64)
+    # NumPy differs from MPFR on some special values, and a false alarm would end the search.
+    alarms = np.flatnonzero(np.isinf(errors))
+    if len(alarms):
+        errors[alarms] = subject.exact_errors(kernels, [each[alarms] for each in free])
+    return errors
 
 
 def _sweep(
-    kernels: Sequence[Callable[..., Array]], quick: Callable[[Array], Array], advance: Callable[[float], None] | None
+    kernels: Sequence[Kernel], quick: Callable[[Array], Array], advance: Callable[[float], None] | None
 ) -> Array:
     """Run every f32 through each kernel, and give the inputs on which they did worst."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,6 +45,14 @@ if TYPE_CHECKING:
     metavar="N",
     help="Random inputs for each rule.",
 )
+@click.option(
+    "--search",
+    type=click.IntRange(min=0),
+    default=200_000,
+    show_default=True,
+    metavar="N",
+    help="More inputs for each rule, in a search for its worst. 0 turns the search off.",
+)
 @click.option("--plot", metavar="FILE", help="Draw error against input.")
 @json_option
 def verify_command(
@@ -52,6 +61,7 @@ def verify_command(
     types: tuple[str, ...],
     exhaustive: bool,
     samples: int,
+    search: int,
     plot: str | None,
     as_json: bool,
     **options: Any,
@@ -84,7 +94,7 @@ def verify_command(
         task = progress.add_task("", total=len(subjects))
         for subject in subjects:
             progress.update(task, description=f"{subject.op.name:>20} {subject.type.name:<4}")
-            measurements = verifier.measure(subject, samples, exhaustive, lambda share: progress.advance(task, share))
+            measurements = verifier.measure(subject, samples, exhaustive, partial(progress.advance, task), search)
             rows += (_row(each) | {"emulated": is_emulated} for each in measurements)
             plotted += measurements if plot and subject.type.is_float else []
     if as_json:
