@@ -12,9 +12,10 @@ from intrinc.accuracy.verify import Verifier
 from intrinc.api import FLOATS, TYPES, f32, op, select
 from intrinc.registry import installed
 from intrinc_x86.machines import cpu
-from record_accuracy import ARCH, INEXACT, read_records
+from record_accuracy import ARCH, INEXACT, may_use_estimate, read_records
 from support import MACHINES, X86, assert_same_bits, cli, dtype, elementwise, kernel, skip_if_lacking
 from test_plugins import one_rule, registry
+from test_worst_inputs import MODEL, REGISTRY
 
 OPS = installed().ops
 
@@ -86,19 +87,21 @@ def test_the_quick_errors_of_the_sweep_agree_with_the_exact_ones():
     np.testing.assert_allclose(approximate_errors(results, reference, f32) * (1 + just_below_one), exact, atol=1e-6)
 
 
-@pytest.mark.parametrize("machine", [each for each in X86 if each.id == ARCH])
+@pytest.mark.parametrize("machine", [MODEL, *(each for each in X86 if each.id == ARCH)])
 @pytest.mark.parametrize("type", FLOATS, ids=str)
 def test_each_recorded_error_is_still_what_its_worst_input_gives(type, machine):
+    """Some records are from hardware and some from the model, so this also holds each of them to the other."""
+    # The records are from an AMD CPU, and x86 defines its estimates of rsqrt only by their error.
+    has_recorded_estimates = machine["target"] == "x86" and cpu("native").name.startswith("znver")
     records = {(row["op"], row["rule"]): row for row in read_records() if row["type"] == type.name}
-    verifier = Verifier(installed(), **machine)
+    verifier = Verifier(REGISTRY, **machine)
     for subject in verifier.subjects([OPS[name] for name in INEXACT], [type]):
         for candidate in subject.candidates:
             record = records.pop((subject.op.name, candidate.rule.name))
             free = [np.array([type.fit(float(text))], dtype(type.name)) for text in record["worst_input"]]
             (run,) = verifier.compile(subject, candidate)
             (error,) = ExactResults(subject.op, type, subject.arguments(free)).errors(run(*free))
-            # The record is from an AMD CPU, and x86 defines its estimates of rsqrt only by their error.
-            if subject.op.name != "rsqrt" or cpu("native").name.startswith("znver"):
+            if has_recorded_estimates or not may_use_estimate(record):
                 assert error == pytest.approx(record["measured_ulp"], 1e-9), "run tools/record_accuracy.py"
             assert error <= candidate.bound
             assert record["exhaustive"] or candidate.evidence != "exhaustive" or candidate.rule.via

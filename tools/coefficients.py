@@ -146,7 +146,7 @@ def log_step(name: str, base: Real) -> Series:
 def all_series(type: str) -> list[Series]:
     half_ln2, quarter_pi = log(2) / 2 * 1.001, gmpy2.const_pi() / 4 * 1.005
     largest_s = (sqrt(2) - 1) / (sqrt(2) + 1) * 1.0001
-    start, knee, centre = DOMAINS["ERF_SPLIT"], DOMAINS["ERFC_KNEE"], DOMAINS["ERFC_CENTRE"]
+    start, knee, centre = DOMAINS["ERF_SPLIT"], DOMAINS["ERFC_KNEE"], DOMAINS["ERFC_CENTRE"][type]
     vanished = mpfr(DOMAINS["ERFC_VANISHED"][type])
 
     def scaled_erfc(t: Real) -> Real:

@@ -619,20 +619,20 @@ POLYNOMIALS = {
         "0x1.01382c2a7d332p-28 -0x1.bbf1414c3fbe5p-33 -0x1.f4d6ff603948p-34 0x1.80e19a6d3505ap-36 "
     ),
     ("erfc", "f64", "usual"): (
-        "0x1.5b865a8ae7147p-1 -0x1.1532e608c6b8cp+1 0x1.ec887153c8679p+1 -0x1.27bddc6e2ba5ep+2 0x1.d2a2bfdb90404p+1 "
-        "-0x1.674a0c7d24be5p+0 -0x1.d57cef19fd551p-2 0x1.86e662c6725a8p-1 -0x1.704d91f3ee258p-5 -0x1.654c4d011d00fp-2 "
-        "0x1.ec2d8ec186463p-5 0x1.789452eab3c6dp-3 -0x1.64a51654c4fa6p-6 -0x1.c375f15263e48p-4 -0x1.3e3bb5accc9bap-7 "
-        "0x1.143afc9f3dd71p-4 0x1.db1c102c3da51p-6 -0x1.3a6901a9c7471p-5 -0x1.22396dfd156fbp-5 0x1.7b4832e8e9e1fp-6 "
-        "0x1.8ad5dbf08542cp-6 -0x1.0d48cfe7e62c3p-6 "
+        "0x1.64c3653590cd8p-2 -0x1.027f77023e242p+0 0x1.b501459a339cfp+0 -0x1.122023697ff96p+1 0x1.046ec07faabe1p+1 "
+        "-0x1.596ace193db25p+0 0x1.a25207c2a11a3p-2 0x1.14e3369883e33p-2 -0x1.7dcb9719f807ep-2 0x1.09c4ef0a7fbb2p-4 "
+        "0x1.7c43e3fa7c5efp-3 -0x1.d37becf4a97fp-4 -0x1.690641d67e513p-4 0x1.a8d3e736eddffp-4 0x1.89725792fc9d8p-5 "
+        "-0x1.6aa9fb20d624cp-4 -0x1.3a6b32fe27bf5p-5 0x1.2ec07d5689ebdp-4 0x1.a050255c09ed6p-5 -0x1.2fe84613aa9a2p-5 "
+        "-0x1.a88149e170825p-5 -0x1.0f5bc3bab5397p-6 "
     ),
     ("erfc", "f64", "precise"): (
-        "0x1.5b865a8ae7146p-1,0x1.2af371b0c7ccfp-55 -0x1.1532e608c6b8dp+1,-0x1.0a5d429b0a5acp-54 "
-        "0x1.ec887153c873fp+1,-0x1.b741251abe00ap-55 -0x1.27bddc6e2b9fdp+2,0x1.1f1d2f4a50f7p-52 "
-        "0x1.d2a2bfdb860c7p+1,-0x1.0b4ddba09b558p-54 -0x1.674a0c7d175fp+0 -0x1.d57ceeffb9195p-2 0x1.86e662b234462p-1 "
-        "-0x1.704db3c98f35ap-5 -0x1.654c43cf9bfb5p-2 0x1.ec30987b807bep-5 0x1.78923d06032c1p-3 -0x1.64f596ca266fap-6 "
-        "-0x1.c330ece26599p-4 -0x1.39a9b04b3a713p-7 0x1.1195d1b70ba8cp-4 0x1.d48778fcf0705p-6 -0x1.1c3f0c8db2734p-5 "
-        "-0x1.2bd8ef6aa9944p-5 0x1.901be8a1e77eep-7 0x1.213a0fa607018p-5 -0x1.695324f69fac9p-8 -0x1.695429cae241fp-6 "
-        "0x1.2c16a2cb84026p-7 "
+        "0x1.64c3653590cd8p-2,0x1.f52de85dbb4b4p-57 -0x1.027f77023e24bp+0,-0x1.a7b199400242dp-56 "
+        "0x1.b501459a339d6p+0,-0x1.5890375a44889p-54 -0x1.122023697f68dp+1,0x1.fddb98152d4f8p-53 "
+        "0x1.046ec07faa2e5p+1,-0x1.99853ca66c303p-56 -0x1.596ace19e650ap+0 0x1.a25207c2c4569p-2 0x1.14e3374b96c31p-2 "
+        "-0x1.7dcb966acb9aep-2 0x1.09c489f32a145p-4 0x1.7c437efe27ddep-3 -0x1.d37417d342fe1p-4 -0x1.68edc78d9c9d6p-4 "
+        "0x1.a887139345461p-4 0x1.86716d1add7a3p-5 -0x1.6a1bc23819ac2p-4 -0x1.234e72b154d3ap-5 0x1.3c5d7805fc213p-4 "
+        "0x1.63130888d28a8p-5 -0x1.dfa203a6da44fp-5 -0x1.0640b68b35603p-4 -0x1.973118c8cbaa2p-11 0x1.8994a8a83966p-6 "
+        "0x1.2c1695cea955bp-7 "
     ),
     ("erf_16_pieces", "f64", "usual"): (
         "0x0p+0,0x1.bccfec24855b8p-2,0x1.7fb9bfaed8078p-1,0x1.d4970f9ce00d9p-1,0x1.f4f693b67bd77p-1,"

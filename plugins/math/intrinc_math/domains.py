@@ -6,8 +6,8 @@ ERF_FLAT = {"f32": 4.0, "f64": 6.0}
 ERFC_VANISHED = {"f32": 10.25, "f64": 27.5}
 """From here on erfc rounds to 0."""
 ERFC_KNEE = 3.0
-ERFC_CENTRE = 0.40625
-"""About the middle of the range of x / (x + ERFC_KNEE), where a polynomial is best conditioned."""
+ERFC_CENTRE = {"f32": 0.40625, "f64": 0.625}
+"""Where, in the range of x / (x + ERFC_KNEE), a polynomial is centred so that its terms cancel least at both ends."""
 
 PIECE_WIDTHS = {
     ("erf", "f32", 16): 17 / 64,

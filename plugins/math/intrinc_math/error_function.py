@@ -35,7 +35,7 @@ def _magnitude(x: Value) -> Value:
     return at_most(abs(x), ERFC_VANISHED[x.type.name])
 
 
-@routine("erfc", f32_rough=(40, 198), f32_short=(42, 46), f32_usual=(47, 4), f64_usual=(64, 4))
+@routine("erfc", f32_rough=(40, 198), f32_short=(42, 46), f32_usual=(47, 4))
 def erfc(x: Value, grade: Grade) -> Value:
     """exp(-x*x) * (1 + u*P(u)) / (1 + 2x) with u = x / (x + k), after Shepherd and Laframboise (1981).
 
@@ -43,8 +43,30 @@ def erfc(x: Value, grade: Grade) -> Value:
     """
     size = _magnitude(x)
     u = size / (size + ERFC_KNEE)
-    factor = op.fma(u, polynomial("erfc", u - ERFC_CENTRE, grade), 1.0) / op.muladd(size, 2.0, 1.0)
-    n, r = reduce_pair(-(Pair(size) * size))
+    factor = op.fma(u, polynomial("erfc", u - ERFC_CENTRE[x.type.name], grade), 1.0) / op.muladd(size, 2.0, 1.0)
+    return _times_exp(x, factor, -(Pair(size) * size), grade)
+
+
+@routine("erfc", f64_usual=(68, 4))
+def erfc_compensated(x: Value, grade: Grade) -> Value:
+    """exp(-x*x) * (1 + u*P(u)) / (1 + 2x) with u = x / (x + k), after Shepherd and Laframboise (1981).
+
+    Among so many inputs, some have every rounding go the same way. So that of 1 + 2x, which is worth up to 1 ULP, is
+    taken out of the exponent, along with that of x*x. A negative x gives 2 - erfc(-x).
+    """
+    size = _magnitude(x)
+    u = size / (size + ERFC_KNEE)
+    divisor = op.muladd(size, 2.0, 1.0)
+    divisor_error = op.muladd(size, 2.0, 1 - divisor)
+    reciprocal = 1 / divisor
+    factor = op.fma(u * reciprocal, polynomial("erfc", u - ERFC_CENTRE[x.type.name], grade), reciprocal)
+    square = Pair(size) * size
+    return _times_exp(x, factor, -Pair(square.high, op.muladd(divisor_error, reciprocal, square.rest)), grade)
+
+
+def _times_exp(x: Value, factor: Value, exponent: Pair, grade: Grade) -> Value:
+    """erfc(x), given that erfc|x| is factor * exp(exponent)."""
+    n, r = reduce_pair(exponent)
     result = op.scale(op.fma(factor, small_expm1(r.rounded(), grade), factor), n)
     return select(x < 0, 2 - result, result)
 
@@ -53,7 +75,7 @@ def _erfc_pair(x: Value) -> tuple[Value, Pair]:
     """n and m such that erfc|x| is 2**n * m."""
     size = Pair(_magnitude(x))
     u = size / (size + ERFC_KNEE)
-    factor = one_plus(u * (u - ERFC_CENTRE).polynomial("erfc")) / (size.scaled(2.0) + 1.0)
+    factor = one_plus(u * (u - ERFC_CENTRE[x.type.name]).polynomial("erfc")) / (size.scaled(2.0) + 1.0)
     n, m = exp_pair(-(size * size))
     return n, factor * one_plus(m)
 

@@ -51,6 +51,18 @@ def horner(x: Value, terms: Sequence[Operand]) -> Value:
     return _chain(x, terms)
 
 
+def alternating_polynomial(name: str, x: Value, grade: Grade) -> Value:
+    """For terms that alternate in sign and fall slowly, where `horner`'s two chains would grow large and then cancel.
+
+    Here each two neighbours cancel first, as in Estrin's scheme. The operations and the latency are the same.
+    """
+    terms = [term[0] for term in coefficients(name, x.type, grade)]
+    if len(terms) <= _LONGEST_PLAIN_HORNER:
+        return _chain(x, terms)
+    couples = [_chain(x, terms[first : first + 2]) for first in range(2, len(terms), 2)]
+    return _chain(x, [*terms[:2], _chain(x * x, couples)])
+
+
 def _chain(x: Value, terms: Sequence[Operand]) -> Value:
     result = terms[-1] if isinstance(terms[-1], Value) else const(terms[-1], x.type)
     for term in reversed(terms[:-1]):

@@ -7,7 +7,16 @@ import math
 from intrinc.api import Value, const, op, rarely, select
 from intrinc_math.catalogue import Grade, routine, table_routine
 from intrinc_math.domains import ATAN_STEP
-from intrinc_math.floats import at_most, entry, is_tiny, moderating_scales, nearest_integer, polynomial, sign_bit
+from intrinc_math.floats import (
+    alternating_polynomial,
+    at_most,
+    entry,
+    is_tiny,
+    moderating_scales,
+    nearest_integer,
+    polynomial,
+    sign_bit,
+)
 from intrinc_math.pairs import Pair
 
 _TAN_EIGHTH_PI = math.sqrt(2) - 1
@@ -39,12 +48,17 @@ def acos(x: Value, grade: Grade) -> Value:
     return select(is_small, math.pi / 2 - op.copysign(angle, x), outer)
 
 
+def _flat_atan(x: Value, grade: Grade) -> Value:
+    """atan(x) for x up to 1."""
+    return op.muladd(x * (x * x), alternating_polynomial("atan", x * x, grade), x)
+
+
 @routine("atan", f32_rough=(18, 604), f32_short=(20, 14), f32_usual=(22, 2.4), f64_usual=(34, 4))
 def atan(x: Value, grade: Grade) -> Value:
     """An odd polynomial up to 1, and beyond that pi/2 - atan(1/|x|)."""
     is_steep = abs(x) > 1
     ratio = select(is_steep, 1 / abs(x), abs(x))
-    angle = _odd_series("atan", ratio, ratio * ratio, grade)
+    angle = _flat_atan(ratio, grade)
     return op.copysign(select(is_steep, math.pi / 2 - angle, angle), x)
 
 
@@ -62,7 +76,7 @@ def atan2(y: Value, x: Value, grade: Grade) -> Value:
     """atan of the smaller magnitude over the larger, reflected into the right octant. 0/0 and inf/inf are rare."""
     is_steep, is_left = abs(y) > abs(x), x.view(x.type.signed) < 0
     ratio = select(is_steep, abs(x), abs(y)) / select(is_steep, abs(y), abs(x))
-    angle = _odd_series("atan", ratio, ratio * ratio, grade)
+    angle = _flat_atan(ratio, grade)
     angle = select(is_steep, math.pi / 2 - angle, angle)
 
     def indeterminate() -> Value:

@@ -18,6 +18,8 @@ from intrinc_math.floats import at_most, bits, constant, entry, is_unusual, near
 from intrinc_math.pairs import Pair
 
 _BASES = {"log": math.e, "log2": 2.0, "log10": 10.0}
+# Correctly rounded, which `math.log(2, 10)` is not. Just below 0.75, cancellation magnifies their error fourfold.
+_LOG_OF_TWO = {"log": math.log(2), "log10": math.log10(2)}
 
 
 def split(x: Value, least: float = math.sqrt(0.5)) -> tuple[Value, Value]:
@@ -62,7 +64,7 @@ def logarithm(base: str, x: Value, grade: Grade) -> Value:
 
 def _from_step(base: str, e: Value, step: Value, r: Value, grade: Grade) -> Value:
     coarse = entry(f"{base}_steps", r.type, step)
-    coarse = e + coarse if base == "log2" else op.muladd(e, math.log(2, _BASES[base]), coarse)
+    coarse = e + coarse if base == "log2" else op.muladd(e, _LOG_OF_TWO[base], coarse)
     return op.muladd(r, polynomial(f"{base}_step", r, grade), coarse)
 
 

@@ -34,9 +34,11 @@ def power(x: Value, y: Value, grade: Grade) -> Value:
     return _finish(x, y, product.rounded(), op.scale(one_plus(m).rounded(), n))
 
 
-@table_routine("pow", f32_usual=(48, 2.5), f64_usual=(58, 2.5))
+@table_routine("pow", f32_usual=(48, 2.5), f64_usual=(58, 3.3))
 def power_by_tables(x: Value, y: Value, grade: Grade) -> Value:
     """exp(y * log|x|), with the logarithm as a pair from a table and a short series."""
+    # In f64 the worst x is just below 0.975, where |y| reaches 29,000. That magnifies the five roundings in the tail of
+    # the series to 1.4 ULP, and the error of its polynomial to 0.7. The exponential adds 1.1.
     product = log_pair_by_table(op.log_exponent(abs(x)), op.log_significand(abs(x)), grade) * y
     exp = exp_in_range if x.type.bits == 32 else exp_in_range_by_table
     return _finish(x, y, product.rounded(), exp(product, grade))
@@ -49,9 +51,11 @@ def power_by_small_tables(x: Value, y: Value, grade: Grade) -> Value:
     return _finish(x, y, product.rounded(), exp_in_range(product, grade))
 
 
-@routine("pow", f32_rough=(38, 238))
+@routine("pow", f32_rough=(38, 560))
 def power_plainly(x: Value, y: Value, grade: Grade) -> Value:
-    """exp2(y * log2|x|) in single floats, which loses up to eight bits. That is still enough for bf16."""
+    """exp2(y * log2|x|) in single floats, which loses up to nine bits. That is still enough for bf16."""
+    # With up to 128 doublings, the 2.6 ULP of log2 become 2.6 * 2 * 128 * ln(2) = 462 of the result. Rounding the
+    # product costs 45 more, and exp2 has 46 of its own.
     doublings = logarithm("log2", abs(x), "usual") * y
     n, r = reduce(doublings, "exp2")
     return _finish(x, y, doublings * LN2, op.scale(op.muladd(r, polynomial("exp2", r, "short"), 1.0), n))

@@ -13,6 +13,7 @@ from intrinc_math.pairs import Pair
 @routine("rsqrt", f32_usual=(14, 1.5), f64_usual=(14, 1.5))
 def rsqrt(x: Value, grade: Grade) -> Value:
     """A square root and a division, each correctly rounded."""
+    # The root's rounding is worth less than 1 ULP of the result, so errors come near the claim but never reach it.
     return 1 / op.sqrt(x)
 
 

@@ -123,13 +123,34 @@ def _convergent(depth: int) -> tuple[list[float], list[float]]:
     return [each / top[0] for each in top], [each / bottom[0] for each in bottom]
 
 
-@routine("tan", f32_usual=(21, 3.9), f64_usual=(25, 3.9))
+@routine("tan", f32_usual=(21, 3.9))
 def tangent(x: Value, grade: Grade) -> Value:
     """With |r| <= pi/4, tan(r) is a quotient of two short polynomials. An odd quadrant turns it over and negates it."""
     n, quadrant = nearest_integer(abs(x), 2 / math.pi)
     r = _less_turns(abs(x), n, 1)
-    top, bottom = _convergent(5 if x.type is f32 else 9)
+    top, bottom = _convergent(5)
     rise, run = op.muladd(r * r * r, horner(r * r, top[1:]), r), horner(r * r, bottom)
+    return _from_slope(x, quadrant, rise, run)
+
+
+@routine("tan", f64_usual=(26, 3.9))
+def tangent_with_fewer_roundings(x: Value, grade: Grade) -> Value:
+    """With |r| <= pi/4, tan(r) is a quotient of two polynomials. An odd quadrant turns it over and negates it.
+
+    Among so many inputs, some have every rounding go the same way, so two are saved. The last part of pi/2 joins the
+    numerator's small terms, not r; and the denominator's last step is fused on every machine.
+    """
+    n, quadrant = nearest_integer(abs(x), 2 / math.pi)
+    first, second, third = constant("half_pi_from_below", x.type)
+    r = op.fma(n, -second, op.fma(n, -first, abs(x)))
+    top, bottom = _convergent(9)
+    rise = r + op.muladd(r * r * r, horner(r * r, top[1:]), n * -third)
+    run = op.fma(horner(r * r, bottom[1:]), r * r, bottom[0])
+    return _from_slope(x, quadrant, rise, run)
+
+
+def _from_slope(x: Value, quadrant: Value, rise: Value, run: Value) -> Value:
+    """tan(x), given that the tangent of its reduced argument is rise / run."""
     is_even = quadrant & 1 == 0
     result = _signed("tan", x, quadrant, select(is_even, rise, run) / select(is_even, run, rise))
     return rarely(_is_huge(x), lambda: _SLOW_PATHS["tan"](x), result)

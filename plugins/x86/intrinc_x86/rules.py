@@ -95,6 +95,8 @@ def vgetexp(x: Value) -> Value:
 @rules("rsqrt", f64, 9, max_ulp=1.6, evidence="sampled", needs=("avx512",))
 def vrsqrt14_and_series(x: Value) -> Value:
     """The estimate times the series for (1 - residual)**-0.5. At 0 and infinity it is exact, and that gives NaN."""
+    # In f64, for any estimate within 2**-14: 0.5 ULP from rounding x * estimate, 0.55 from the series' next term,
+    # 35/128 * residual**4, and 0.5 from the last rounding.
     estimate = op.x86_rsqrt14(x)
     residual = op.fma(-(x * estimate), estimate, 1.0)
     series = 0.5 if x.type is f32 else op.fma(op.fma(residual, 5 / 16, 3 / 8), residual, 0.5)
