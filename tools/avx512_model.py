@@ -76,7 +76,7 @@ def vreduce(x: Value) -> Value:
 @rules("x86_rsqrt14", FLOATS, 1)
 def vrsqrt14(x: Value) -> Value:
     """Errs by up to nearly the documented amount, in a direction that the low bits of x choose."""
-    noise = (x.view(x.type.unsigned) * 167 & 255).to(i32).to(x.type)
+    noise = ((x.view(x.type.unsigned) * 167) & 255).to(i32).to(x.type)
     error = (noise - 127.5) / 128 * RSQRT14_ERROR
     return (1 + error) / op.sqrt(x)
 

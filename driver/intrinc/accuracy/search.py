@@ -104,7 +104,7 @@ class Search:
     def _worst_of_each_district(self, seen: Scored) -> Scored:
         """Without this, the climbers would all start on the broadest hill, which may not be the highest."""
         ranked = seen.worst(len(seen.errors))
-        districts = ranked.points >> self._type.fraction_bits - _DISTRICT_BITS
+        districts = ranked.points >> (self._type.fraction_bits - _DISTRICT_BITS)
         _, firsts = np.unique(districts, axis=0, return_index=True)
         return Scored(ranked.points[firsts], ranked.errors[firsts])
 

@@ -113,6 +113,7 @@ table_routine("asinh", f32_short=(43, 35), f32_usual=(44, 3.2), f64_usual=(49, 3
 routine("acosh", f32_rough=(43, 121), f32_short=(44, 26), f32_usual=(46, 2.9), f64_usual=(54, 2.9))(
     partial(acosh, scaled_log1p)
 )
+# In f64, the roundings and the polynomial's error add up to 3.89 ULP at most, where the result is just below 1/32.
 table_routine("acosh", f32_short=(38, 34), f32_usual=(39, 2.6), f64_usual=(44, 3.9))(
     partial(acosh, scaled_log1p_by_table)
 )
