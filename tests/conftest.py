@@ -1,7 +1,12 @@
+import os
+
 import hypothesis
 import pytest
 
 pytest.register_assert_rewrite("support", "guards")
+
+# The verifier checks the IR after each pass, in child processes too.
+os.environ["INTRINC_VERIFY"] = "1"
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -127,8 +127,8 @@ def k(x: f32[n], y: out[f32[n]], z: out[f32[n]], best: out[i64[()]]):
 @pytest.fixture
 def threads_used(monkeypatch):
     """How many threads each stage that was shared out asked for."""
-    counts, in_parts = [], native._in_parts
-    monkeypatch.setattr(native, "_in_parts", lambda run, threads: counts.append(threads) or in_parts(run, threads))
+    counts, in_parts = [], native.run_in_parts
+    monkeypatch.setattr(native, "run_in_parts", lambda run, threads: counts.append(threads) or in_parts(run, threads))
     return counts
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from intrinc.errors import Error
+from intrinc.runtime.compile_lock import compiling
 
 if TYPE_CHECKING:
     from intrinc.module import Module, compile_file, compile_source
@@ -14,6 +15,7 @@ def __getattr__(name: str) -> Any:
     # The compiler is imported on first use, so that `intrinc --help` need not wait for it.
     if name not in __all__:
         raise AttributeError(f"module 'intrinc' has no attribute {name!r}")
-    from intrinc import module
+    with compiling():
+        from intrinc import module
 
     return getattr(module, name)

@@ -1,4 +1,4 @@
-"""The path from source to output: check, make safe, lower, emit."""
+"""The path from source to output: check, run the passes that all targets share, and hand over to the target."""
 
 from __future__ import annotations
 
@@ -9,9 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from intrinc.analysis.bounds import check_bounds
-from intrinc.analysis.independence import check_races
-from intrinc.errors import Diagnostic, Error, Source, Span, raise_all
+from intrinc.errors import Diagnostic, Error, Source, Span, did_you_mean, raise_all
 from intrinc.frontend import Tree
 from intrinc.ir.nodes import Kernel, Program, referenced, walk
 from intrinc.ir.printer import print_program
@@ -20,8 +18,11 @@ from intrinc.ir.value import Value
 from intrinc.lowering.choice import Candidate, Chooser
 from intrinc.lowering.engine import Engine, trace
 from intrinc.lowering.settings import Settings
+from intrinc.passes.collisions import refuse_collisions
+from intrinc.passes.manager import Context, Observer, run_passes
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
+from intrinc.schedule import pipeline
 from intrinc.target import Entry, Job, Output, Target
 
 _OPTIONS = ("arch", "max_ulp", "math", "fp_contract", "threads", "emulate")
@@ -44,8 +45,10 @@ def configure(target: Target, to_run: bool, options: Mapping[str, Any]) -> Setti
     contract = {"on": True, "off": False}.get(options.get("fp_contract", "on"), options.get("fp_contract"))
     if not isinstance(contract, bool):
         raise Error("option", f"`fp_contract` is 'on' or 'off', not {contract!r}")
-    machine = target.machine(options.get("arch"), to_run)
-    return Settings(target.name, *machine, options.get("max_ulp"), options.get("math", "auto"), contract)
+    # An emulator runs code for any machine, so it has no need to look at this one's.
+    is_emulated = bool(target.emulations and options.get("emulate"))
+    machine = target.machine(options.get("arch"), to_run and not is_emulated)
+    return Settings(target.name, machine, options.get("max_ulp"), options.get("math", "auto"), contract)
 
 
 def check_options(target: Target, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -91,6 +94,7 @@ class Compilation:
         target: str,
         to_run: bool = False,
         pinned: Candidate | None = None,
+        observer: Observer | None = None,
         **options: Any,
     ) -> None:
         self.source, self.registry, self.target = source, registry, registry.target(target)
@@ -100,18 +104,20 @@ class Compilation:
             _check_unchanged(tree, options | {"target": target})
         self.settings = configure(self.target, to_run, tree.lowered | options)
 
-        contracts = self.settings.fp_contract and not tree.lowered
         widest = f64 if f64 in self.target.types or self.settings.math == "portable" else f32
-        self.checked = tree.check(registry.ops, contracts, widest)
-        raise_all(problem for kernel in self.checked.kernels for problem in self._missing_types(kernel))
-        check_races(self.checked)
+        written = tree.check(registry.ops, widest)
+        raise_all(problem for kernel in written.kernels for problem in self._missing_types(kernel))
+        if not tree.lowered:
+            refuse_collisions(written)
         self.chooser = Chooser(registry.ops, registry.rules, self.settings, prefers_native=bool(tree.lowered))
         self.chooser.pinned = pinned
-        lowered, log = Engine(self.chooser).lower(check_bounds(self.checked, registry.ops))
-        self.job = Job(lowered, log, self.chooser, options)
+        context = Context(self.chooser, [], observer)
+        self.checked = run_passes(pipeline.MEANING, written, context)
+        lowered = run_passes(pipeline.SAFETY_AND_LOWERING, self.checked, context, earlier=pipeline.MEANING)
+        self.job = Job(lowered, context.log, self.chooser, options, observer)
 
     def _missing_types(self, kernel: Kernel) -> Iterator[Diagnostic]:
-        bodies = [kernel.body, *(function.body for function in referenced(kernel.body)[1])]
+        bodies = [kernel.body, *(function.body for function in referenced(kernel.body).functions)]
         values = (node for body in bodies for node in walk(body) if isinstance(node, Value))
         for thing in (*kernel.params, *values):
             types = [thing.type, *(arg.type for arg in getattr(thing, "args", ()))]
@@ -137,7 +143,7 @@ class Compilation:
     @cached_property
     def lowered_text(self) -> str:
         """The lowered kernels, without the index checks, which reading them again puts back."""
-        return self._print(Engine(self.chooser).lower(self.checked)[0])
+        return self._print(Engine(self.chooser, keeps_indices=True).lower(self.checked)[0])
 
     def traced_texts(self) -> Iterator[tuple[str, str]]:
         """The kernels as checked, and then after each plugin's turn."""
@@ -151,3 +157,15 @@ class Compilation:
         record |= {} if settings.max_ulp is None else {"max_ulp": min(float(settings.max_ulp), 1e300)}
         record |= {"fp_contract": "on" if settings.fp_contract else "off"}
         return print_program(replace(program, lowered=record), self.registry.ops)
+
+
+def dump_after(name: str, source: Source, registry: Registry, target: str, **options: Any) -> str:
+    """The IR that the pass of this name gives."""
+    programs: dict[str, Program] = {}
+    compilation = Compilation(source, registry, target, observer=programs.__setitem__, **options)
+    if name not in programs:
+        compilation.emit(compilation.target.text_format)
+    if name not in programs:
+        advice = did_you_mean(name, programs) or f"the passes are {', '.join(programs)}"
+        raise Error("option", f"{target} has no pass `{name}`", help=advice)
+    return print_program(replace(programs[name], lowered={}), registry.ops)

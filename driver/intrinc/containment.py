@@ -14,8 +14,9 @@ from intrinc.errors import Error, did_you_mean
 from intrinc.ir.ops import Op, Signature
 from intrinc.ir.types import Type
 from intrinc.lowering.rule import Rule
+from intrinc.machine import Machine
 from intrinc.runtime.status import IndexFault
-from intrinc.target import Entry, Job, Machine, Output, Target
+from intrinc.target import Entry, Job, Output, Target
 
 API_VERSION = 1
 """It goes up when a change to `intrinc.api` would break a plugin."""
@@ -89,7 +90,7 @@ def contained(target: Target, plugin: str) -> Target:
     def load(job: Job) -> Mapping[str, Entry]:
         entries = guarded("load", Mapping)(job)
         with _blaming(culprit, "`load`"):
-            kernels = job.program.kernels
+            kernels = job.kernels
             return {each.name: _ContainedEntry(entries[each.name], len(each.faults), culprit) for each in kernels}
 
     guard = copy.copy(target)

@@ -73,7 +73,7 @@ class Module:
         self._compilation = compilation
 
     def __repr__(self) -> str:
-        settings, names = self._compilation.settings, (kernel.name for kernel in self._compilation.job.program.kernels)
+        settings, names = self._compilation.settings, (kernel.name for kernel in self._compilation.job.kernels)
         return f"<module for {settings.target} ({settings.arch}): {', '.join(names) or 'LLVM IR'}>"
 
     @_MadeOnce
@@ -83,7 +83,7 @@ class Module:
 
         if not isinstance(self._compilation, Compilation):
             raise Error("argument", "LLVM IR does not describe its arrays", help="call it through `module.function`")
-        loader, kernels = _Loader(self._compilation), self._compilation.job.program.kernels
+        loader, kernels = _Loader(self._compilation), self._compilation.job.kernels
         on_device = self._compilation.target.takes_device_arrays and not self._compilation.job.options.get("emulate")
         return _Kernels(
             (kernel.name, CompiledKernel(signature_of(kernel), partial(loader.entry, kernel.name), on_device))

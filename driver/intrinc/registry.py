@@ -14,6 +14,7 @@ from intrinc.errors import Error, did_you_mean
 from intrinc.ir.ops import BUILTIN_OPS, Op
 from intrinc.llvm.symbols import Symbol
 from intrinc.lowering.rule import Rule
+from intrinc.runtime.compile_lock import compiling
 from intrinc.target import Target
 
 ENTRY_POINT_GROUP = "intrinc.plugins"
@@ -62,6 +63,7 @@ class Plugin(NamedTuple):
 class Registry:
     """The plugins, in order of name, so that the order of installation decides nothing."""
 
+    @compiling()
     def __init__(self, plugins: Mapping[str, object]) -> None:
         """Each plugin is an object with hook implementations, or an entry point that loads one."""
         self.plugins: list[Plugin] = []

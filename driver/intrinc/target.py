@@ -5,29 +5,39 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, ClassVar, Protocol
 
 from intrinc.errors import Error
-from intrinc.ir.nodes import Program
+from intrinc.ir.nodes import Kernel, Program
 from intrinc.ir.types import TYPES, Type
 from intrinc.lowering.choice import Chooser
-from intrinc.lowering.engine import Lowering
+from intrinc.lowering.engine import Engine, Lowering
 from intrinc.lowering.settings import Settings
-
-
-class Machine(NamedTuple):
-    arch: str
-    features: frozenset[str]
+from intrinc.machine import Machine
+from intrinc.passes.manager import Observer
 
 
 @dataclass(frozen=True)
 class Job:
-    """A program in which every access is safe and every operation native, and what it was lowered with."""
+    """A program in which every access is safe, and what it was lowered with."""
 
-    program: Program
+    unscheduled: Program
+    """What a schedule starts from. Its integer divisions and shifts still stand, for the analysis to read."""
     log: Sequence[Lowering]
     chooser: Chooser
     options: Mapping[str, Any]
+    observer: Observer | None = None
+
+    @cached_property
+    def program(self) -> Program:
+        """The program with every operation native, for a target that uses none of the schedules."""
+        return Engine(self.chooser).lower(self.unscheduled)[0]
+
+    @property
+    def kernels(self) -> Sequence[Kernel]:
+        """For their names, parameters and faults."""
+        return self.unscheduled.kernels
 
     @property
     def settings(self) -> Settings:
@@ -38,7 +48,7 @@ class Job:
 class Output:
     content: str | bytes
     kernels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """For each kernel, what the report says of it: `symbol`, `schedule`, and on a GPU, `launches`."""
+    """For each kernel, what the report says of it: `symbol`, `schedule`, `remarks`, and on a GPU, `launches`."""
     notes: Sequence[str] = ()
     unresolved: Sequence[str] = ()
     """Symbols that the output uses, and that whoever links it must define."""

@@ -148,7 +148,9 @@ class Verifier:
 
         def compiled(**changes: Any) -> Compilation:
             options = self.options | {"threads": 1} | changes
-            return Compilation(Source("<verify>", text), self.registry, self.target.name, True, candidate, **options)
+            return Compilation(
+                Source("<verify>", text), self.registry, self.target.name, True, candidate, None, **options
+            )
 
         variants = [compiled()]
         steps = [step for each in variants[0].job.log for step in each.step.flattened()]

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 Monomial = tuple[int, ...]
+"""The unknowns that are multiplied, in order."""
 
 
 class Polynomial:
@@ -33,20 +34,39 @@ class Polynomial:
         return Polynomial([*self.terms.items(), *((a, -x) for a, x in Polynomial.of(other).terms.items())])
 
     def __rsub__(self, other: int) -> Polynomial:
-        return self * -1 + other
+        return Polynomial.of(other) - self
+
+    def __neg__(self) -> Polynomial:
+        return self * -1
 
     def __mul__(self, other: Polynomial | int) -> Polynomial:
         factors = Polynomial.of(other).terms.items()
         return Polynomial((tuple(sorted(a + b)), x * y) for a, x in self.terms.items() for b, y in factors)
 
+    def equals(self, other: Polynomial) -> bool:
+        return self.terms == other.terms
+
     @property
     def offset(self) -> int:
+        """The constant term."""
         return self.terms.get((), 0)
+
+    @property
+    def constant(self) -> int | None:
+        return self.offset if self.latest is None else None
 
     @property
     def varying(self) -> Hashable:
         """Equal for polynomials that differ only in their offsets."""
-        return frozenset(term for term in self.terms.items() if term[0])
+        return frozenset((monomial, factor) for monomial, factor in self.terms.items() if monomial)
+
+    @property
+    def unknowns(self) -> set[int]:
+        return {serial for monomial in self.terms for serial in monomial}
+
+    @property
+    def degree(self) -> int:
+        return max(map(len, self.terms), default=0)
 
     @cached_property
     def highest(self) -> dict[Monomial, int]:
@@ -54,15 +74,13 @@ class Polynomial:
         degree = self.degree
         return {monomial: factor for monomial, factor in self.terms.items() if len(monomial) == degree}
 
-    @property
-    def constant(self) -> int | None:
-        return self.offset if self.latest is None else None
+    def slope(self, serial: int | None) -> Polynomial:
+        """What an unknown is multiplied by. Where it is squared, the result still holds it."""
+        return Polynomial(
+            (_without_one(monomial, serial), factor) for monomial, factor in self.terms.items() if serial in monomial
+        )
 
-    @property
-    def degree(self) -> int:
-        return max(map(len, self.terms), default=0)
 
-    def slope(self) -> Polynomial:
-        """What the latest unknown is multiplied by."""
-        latest = (self.latest,)
-        return Polynomial((term[:-1], factor) for term, factor in self.terms.items() if term[-1:] == latest)
+def _without_one(monomial: Monomial, serial: int | None) -> Monomial:
+    position = monomial.index(serial)
+    return monomial[:position] + monomial[position + 1 :]

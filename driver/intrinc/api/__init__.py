@@ -33,13 +33,14 @@ from intrinc.llvm.symbols import Symbol, find_overload, overloaded_name
 from intrinc.lowering.basics import add_basics, divisor_is_positive
 from intrinc.lowering.formula import call_extern, iterate, lookup, op, outlined, rarely, select
 from intrinc.lowering.rule import Call, Rule, Rules, Via
+from intrinc.machine import Machine, ThreadModel
 from intrinc.registry import Registry, hookimpl, installed_plugins
-from intrinc.target import Entry, Job, Machine, Output, Target
+from intrinc.target import Entry, Job, Output, Target
 
 __all__ = [
     "BUILTIN_OPS", "FLOATS", "INTEGERS", "NUMBERS", "SIGNED", "TYPES", "UNSIGNED",
     "Call", "Entry", "Error", "Job", "Machine", "Number", "Op", "Operand", "Output", "Registry", "Rule", "Rules",
-    "Signature", "Symbol", "Target", "Type", "Value", "Via",
+    "Signature", "Symbol", "Target", "ThreadModel", "Type", "Value", "Via",
     "add_basics", "bf16", "boolean", "call_extern", "const", "divisor_is_positive", "f16", "f32", "f64",
     "find_overload", "hookimpl", "i8", "i16", "i32", "i64", "installed_plugins", "iterate", "lookup", "op", "outlined",
     "overloaded_name", "rarely", "select", "u8", "u16", "u32", "u64", "uniform",

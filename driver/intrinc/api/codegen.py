@@ -1,6 +1,5 @@
 """What a target needs to write code: the IR's nodes, the shared schedules, and help with names."""
 
-from intrinc.analysis.independence import elementwise_pairs
 from intrinc.errors import printable
 from intrinc.ir.layout import Names, ascii_identifier, inlined_values
 from intrinc.ir.nodes import (
@@ -24,13 +23,12 @@ from intrinc.ir.nodes import (
 )
 from intrinc.ir.printer import print_dimension, print_number
 from intrinc.schedule.gpu import GpuKernel, Launch, plan_comment, schedule_gpu
-from intrinc.schedule.serial import schedule_serial
-from intrinc.schedule.simd import SimdKernel, schedule_simd
+from intrinc.schedule.simd import SimdKernel, schedule_serial, schedule_simd
 from intrinc.schedule.threads import STATUS
 
 __all__ = [
     "STATUS", "Assign", "Barrier", "Block", "Buffer", "Check", "ExitIf", "For", "Function", "GpuKernel", "If",
     "Kernel", "Launch", "Loop", "Names", "Node", "Return", "SimdKernel", "Store", "Variable",
-    "ascii_identifier", "elementwise_pairs", "inlined_values", "plan_comment", "print_dimension", "print_number",
+    "ascii_identifier", "inlined_values", "plan_comment", "print_dimension", "print_number",
     "printable", "referenced", "schedule_gpu", "schedule_serial", "schedule_simd", "walk",
 ]  # fmt: skip

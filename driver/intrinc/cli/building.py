@@ -12,10 +12,10 @@ from typing import Any
 import click
 
 from intrinc.cli import report_error
-from intrinc.cli.files import read_input, write_output
+from intrinc.cli.files import read_input, read_kernels, write_output
 from intrinc.cli.options import WithTargetOptions, lowering_options
 from intrinc.cli.plugins import installed
-from intrinc.compiler import Compilation, check_format
+from intrinc.compiler import Compilation, check_format, dump_after
 from intrinc.errors import Diagnostic, Error, printable, raise_all
 from intrinc.module import start
 from intrinc.report.data import Report
@@ -105,13 +105,20 @@ def _print_table(report: Report, path: str, is_first: bool) -> None:
 @lowering_options
 @click.option("-o", "--output", metavar="PATH", default="-", help="Where to write.  [default: standard output]")
 @click.option("--trace", is_flag=True, help="Show each plugin's step as a diff.")
-def lower_command(file: str, target: str, output: str, trace: bool, **options: Any) -> None:
+@click.option("--dump-after", "last_pass", metavar="PASS", help="Print the IR as this pass leaves it.")
+def lower_command(file: str, target: str, output: str, trace: bool, last_pass: str | None, **options: Any) -> None:
     """Print kernels or LLVM IR with every call lowered, as IR that compiles again.
 
     \b
-    Example:
+    Examples:
       intrinc lower --target nvptx --trace kernel.ir
+      intrinc lower --target x86 --dump-after vectorise kernel.ir
     """
+    if last_pass is not None and trace:
+        raise click.UsageError("give --trace or --dump-after, not both")
+    if last_pass is not None:
+        write_output(output, dump_after(last_pass, read_kernels(file), installed(), target, **options), [file])
+        return
     compilation = start(read_input(file), installed(), target, **options)
     if not trace:
         write_output(output, compilation.lowered_text, [file])

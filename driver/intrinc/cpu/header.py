@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from intrinc.analysis.independence import elementwise_pairs
 from intrinc.errors import Error, printable
 from intrinc.ir.layout import Names, ascii_identifier
 from intrinc.ir.nodes import Buffer, Kernel, referenced
@@ -47,7 +46,7 @@ def symbols(kernels: Sequence[Kernel], prefix: str = "") -> dict[str, str]:
     if not isinstance(prefix, str) or not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]*)?", prefix):
         advice = "use ASCII letters, digits and underscores, and start with a letter"
         raise Error("option", f"{prefix!r} cannot be the prefix of a C symbol", help=advice)
-    functions = referenced(*(kernel.body for kernel in kernels))[1]
+    functions = referenced(*(kernel.body for kernel in kernels)).functions
     names = Names([function.name for function in functions if function.result is None], _symbol)
     return {kernel.name: names.of(kernel, prefix + kernel.name) for kernel in kernels}
 
@@ -77,16 +76,14 @@ def header(job: Job) -> str:
         "",
     ]
     lines += ["#include <stdbool.h>", "#include <stdint.h>", "", "#ifdef __cplusplus", 'extern "C" {', "#endif"]
-    named = symbols(job.program.kernels, job.options.get("symbol_prefix", ""))
-    for kernel in job.program.kernels:
+    named = symbols(job.kernels, job.options.get("symbol_prefix", ""))
+    for kernel in job.kernels:
         symbol, names = named[kernel.name], Names(spell=_identifier)
         notes = [*kernel.doc.split("\n"), ""] if kernel.doc else []
         for buffer in kernel.buffers:
             shape = ", ".join(print_dimension(dimension, job.chooser.ops) for dimension in buffer.shape)
             notes.append(f"{buffer.name}: {buffer.access} {buffer.type}[{shape or '()'}]")
-        pairs = [
-            f"{out.name} may be {source.name}" for (out, source), as_is in elementwise_pairs(kernel).items() if as_is
-        ]
+        pairs = [f"{pair.output.name} may be {pair.input.name}" for pair, as_is in kernel.in_place.items() if as_is]
         notes.append("No output may overlap another buffer" + (f", but {', and '.join(pairs)}." if pairs else "."))
         notes.append("Returns 0, or one of the codes below.")
         params = (_declaration(param, names.of(param, param.name)) for param in (*kernel.params, *kernel.sizes))

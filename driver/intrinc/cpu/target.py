@@ -9,12 +9,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from intrinc.analysis.independence import elementwise_pairs
+from intrinc.cpu.entries import staged_symbol, write_module
 from intrinc.cpu.header import header, symbols
 from intrinc.errors import Error
 from intrinc.ir.nodes import referenced
 from intrinc.llvm.target import LlvmTarget
-from intrinc.llvm.writer import EntryPoint, Writer
+from intrinc.llvm.writer import Writer
+from intrinc.schedule.remarks import describe_remarks
 from intrinc.schedule.simd import SimdKernel, schedule_simd
 from intrinc.target import Entry, Job, Output
 
@@ -37,10 +38,8 @@ class CpuTarget(LlvmTarget):
 
     def emit(self, job: Job, format: str) -> Output:
         back_end, prefix = self.back_end(job), job.options.get("symbol_prefix", "")
-        scheduled, named = schedule_simd(job, back_end.register_bits), symbols(job.program.kernels, prefix)
-        details = {
-            each.kernel.name: {"symbol": named[each.kernel.name], "schedule": each.summary} for each in scheduled
-        }
+        scheduled, named = schedule_simd(job, back_end.register_bits), symbols(job.kernels, prefix)
+        details = {each.kernel.name: _details(each, named[each.kernel.name]) for each in scheduled}
         notes = [
             f"`{name}` is exported as `{symbol}`, since C cannot have that name"
             for name, symbol in named.items()
@@ -48,7 +47,7 @@ class CpuTarget(LlvmTarget):
         ]
         if format == "header":
             return Output(header(job), details, notes)
-        functions = referenced(*(each.kernel.body for each in scheduled))[1]
+        functions = referenced(*(each.kernel.body for each in scheduled)).functions
         externs = [function.name for function in functions if function.result is None]
         compiled = self._compile(job, scheduled, named, back_end.triple)
         if format in ("asm", "llvm"):
@@ -59,32 +58,31 @@ class CpuTarget(LlvmTarget):
     def from_object(self, object_code: bytes, format: str, externs: Sequence[str]) -> bytes:
         if format != "so":
             return super().from_object(object_code, format, externs)
-        return _link(object_code, ["-lm"] * bool(externs))
+        return _link(object_code, ["-lm"] if externs else [])
 
     def load(self, job: Job) -> Mapping[str, Entry]:
         from intrinc.llvm.backend import host
         from intrinc.runtime.native import NativeEntry
 
         self.check_can_run(job)
-        scheduled = schedule_simd(job, self.back_end(job).register_bits, for_threads=True)
-        named = {each.kernel.name: f"intrinc.kernel.{position}" for position, each in enumerate(scheduled)}
+        scheduled = schedule_simd(job, self.back_end(job).register_bits)
+        named = symbols(job.kernels, job.options.get("symbol_prefix", ""))
         library = self._compile(job, scheduled, named, host()[0]).load()
         threads = job.options.get("threads")
         return {
-            each.kernel.name: NativeEntry(each, library[named[each.kernel.name]], library, threads)
+            each.kernel.name: NativeEntry(each, library[staged_symbol(named[each.kernel.name])], library, threads)
             for each in scheduled
         }
 
     def _compile(self, job: Job, scheduled: Sequence[SimdKernel], named: Mapping[str, str], triple: str) -> Compiled:
         from intrinc.llvm.backend import Compiled
 
-        entries = []
-        for each in scheduled:
-            kernel, params = each.kernel, (*each.kernel.params, *each.kernel.sizes)
-            may_alias = frozenset(buffer for pair in elementwise_pairs(each.source) for buffer in pair)
-            entries.append(EntryPoint(named[kernel.name], params, kernel.body, each.source.faults, may_alias))
-        text, back_end = self.writer(job).module(entries), self.back_end(job)
-        return Compiled(text, triple, back_end.cpu, back_end.features, named.values())
+        back_end, text = self.back_end(job), write_module(self.writer(job), scheduled, named)
+        return Compiled(text, triple, back_end.cpu, back_end.features, map(staged_symbol, named.values()))
+
+
+def _details(scheduled: SimdKernel, symbol: str) -> dict[str, object]:
+    return {"symbol": symbol, "schedule": scheduled.summary, "remarks": describe_remarks(scheduled.kernel)}
 
 
 def _link(object_code: bytes, libraries: list[str]) -> bytes:

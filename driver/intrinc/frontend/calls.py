@@ -12,9 +12,9 @@ from intrinc.frontend import hints, syntax
 from intrinc.frontend.context import AlreadyReported, Meaning
 from intrinc.frontend.reductions import REDUCTIONS, Reductions
 from intrinc.frontend.untyped import Literal, Scalar, coerce
-from intrinc.ir.nodes import Buffer, Store
+from intrinc.ir.nodes import ATOMIC_TYPES, Buffer, Store
 from intrinc.ir.ops import Op
-from intrinc.ir.types import TYPES, f32, i32, u32
+from intrinc.ir.types import TYPES, f32
 from intrinc.ir.value import Value
 
 SPECIAL_FORMS = (*REDUCTIONS, *TYPES, "bitcast", "truncate", "atomic_add", "range", "parallel")
@@ -49,7 +49,7 @@ class Calls(Reductions):
             (argument,) = self._match_arguments(node, ["x"])
             return self.convert(self.scalar(argument), TYPES[name], self.span(node))
         if name in REDUCTIONS and (len(node.args) == 1 or name not in context.ops):
-            return self.reduction(name, node)
+            return self.reduction(REDUCTIONS[name], node)
         if name in ("bitcast", "truncate"):
             return self._cast(name, node)
         if name == "atomic_add":
@@ -114,7 +114,7 @@ class Calls(Reductions):
         if not isinstance(place, ast.Subscript):
             raise Error("arguments", "`atomic_add` adds to an element", self.span(place), "write `atomic_add(y[i], v)`")
         buffer, indices = self.element(place)
-        if buffer.type not in (i32, u32, f32):
+        if buffer.type not in ATOMIC_TYPES:
             raise Error("type-mismatch", f"`atomic_add` takes i32, u32 or f32, not {buffer.type}", self.span(place))
         self.store(buffer, indices, self.typed(amount, buffer.type), place, adds=True)
         return ()

@@ -6,10 +6,11 @@ import ast
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from intrinc.errors import Diagnostic, Error, Source
 from intrinc.frontend import limits
+from intrinc.frontend.overflow import Magnitude
 from intrinc.frontend.syntax import Survey, survey
 from intrinc.frontend.untyped import Scalar
 from intrinc.ir.builder import Builder
@@ -19,6 +20,16 @@ from intrinc.ir.types import Type
 
 Meaning: TypeAlias = "Scalar | Buffer | tuple[Meaning, ...]"
 """What an expression can stand for."""
+
+
+class StaysUntyped(NamedTuple):
+    """A local that is only ever made of literals."""
+
+    is_float: bool
+    magnitude: Magnitude
+
+    def join(self, other: StaysUntyped) -> StaysUntyped:
+        return StaysUntyped(self.is_float or other.is_float, self.magnitude.join(other.magnitude))
 
 
 class AlreadyReported(Exception):
@@ -33,7 +44,6 @@ class GaveUp(Exception):
 class Context:
     source: Source
     ops: Mapping[str, Op]
-    contracts: bool
     builder: Builder
     widest_float: Type
     """What holds an untyped float that varies as the kernel runs."""
@@ -44,7 +54,7 @@ class Context:
     called: set[str] = field(default_factory=set)
     externs: dict[str, Function] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    inferred: dict[Hashable, Type | type[float]] = field(default_factory=dict)
+    inferred: dict[Hashable, Type | StaysUntyped] = field(default_factory=dict)
     """For each local that starts as a literal, what its later assignments showed it to be."""
     depth: int = 0
     restriction: str | None = None

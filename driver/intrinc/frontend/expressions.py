@@ -14,7 +14,7 @@ from intrinc.frontend.locals import Locals
 from intrinc.frontend.operations import Operations
 from intrinc.frontend.untyped import Literal, Scalar, coerce, describe
 from intrinc.ir.nodes import Buffer
-from intrinc.ir.types import TYPES, Type, boolean, f32, f64, i64
+from intrinc.ir.types import TYPES, Type, boolean, i64
 from intrinc.ir.value import Value, const
 
 PREDEFINED = {"inf": math.inf, "nan": math.nan, "pi": math.pi}
@@ -54,6 +54,8 @@ class Expressions(Operations, ABC):
                 return const(truth, boolean)
             case ast.Constant(value=int(number)) if number.bit_length() > limits.CONSTANT_BITS:
                 raise Error("limit", f"this constant has more than {limits.CONSTANT_BITS} bits", self.span(node))
+            case ast.Constant(value=math.inf):
+                raise Error("literal-range", "this is too large for f64", self.span(node), "for infinity, write `inf`")
             case ast.Constant(value=int(number) | float(number)):
                 return Literal(number)
             case ast.Subscript():
@@ -120,7 +122,9 @@ class Expressions(Operations, ABC):
         scalar = self.scalar(node)
         if isinstance(scalar, Value) and scalar.type.is_integer:
             return scalar
-        return coerce(self.context.builder, scalar, i64, self.span(node))
+        if isinstance(scalar, Value) or scalar.is_float:
+            return coerce(self.context.builder, scalar, i64, self.span(node))
+        return self.in_own_type(scalar, self.span(node))
 
     def type(self, node: ast.expr) -> Type:
         if isinstance(node, ast.Name) and node.id in TYPES:
@@ -192,38 +196,8 @@ class Expressions(Operations, ABC):
             chain.append(chain[-1].left)
         result = self.scalar(chain[-1].left)
         for link in reversed(chain):
-            result = self.binary(link, link.left, result, link.right)
+            result = self.binary(link, result, link.right)
         return result
 
-    def binary(
-        self, node: ast.BinOp | ast.AugAssign, left_node: ast.expr, left: Scalar, right_node: ast.expr
-    ) -> Scalar:
-        right = self.scalar(right_node)
-        result = self._operate(node.op, [left, right], node)
-        if not (self.context.contracts and isinstance(node.op, ast.Add | ast.Sub) and isinstance(result, Value)):
-            return result
-        products = _product(left_node, left), _product(right_node, right)
-        product = products[0] or products[1]
-        if result.type not in (f32, f64) or product is None or all(products):
-            return result
-        # The frontend only marks the place. Whether it fuses is a rule's choice.
-        a, b, negated = product
-        addend = result.args[1 if products[0] else 0]
-        if isinstance(node.op, ast.Sub):
-            addend, negated = (-addend, negated) if products[0] else (addend, not negated)
-        return self.context.builder.apply("muladd", -a if negated else a, b, addend)
-
-
-def _product(node: ast.expr, scalar: Scalar) -> tuple[Value, Value, bool] | None:
-    """The factors of a product written in this very expression, and whether it is negated."""
-    if not isinstance(scalar, Value):
-        return None
-    if isinstance(node, ast.UnaryOp) and scalar.op == "neg":
-        inner = _product(node.operand, scalar.args[0])
-        return inner and (inner[0], inner[1], not inner[2])
-    if isinstance(node, ast.BinOp) and scalar.op == "mul":
-        return scalar.args[0], scalar.args[1], False
-    is_power = isinstance(node, ast.BinOp) or syntax.called_name(node) == "pow"
-    if is_power and scalar.op == "pow" and scalar.args[1].constant == 2:
-        return scalar.args[0], scalar.args[0], False
-    return None
+    def binary(self, node: ast.BinOp | ast.AugAssign, left: Scalar, right_node: ast.expr) -> Scalar:
+        return self._operate(node.op, [left, self.scalar(right_node)], node)

@@ -16,8 +16,8 @@ from intrinc.frontend.helpers import check_inlining, check_uncalled
 from intrinc.frontend.signature import is_constant, read_parameters
 from intrinc.frontend.statements import Body, buffer_annotation
 from intrinc.ir.builder import Builder
+from intrinc.ir.dead_code import remove_dead_code
 from intrinc.ir.nodes import Block, Buffer, Function, Kernel, Statement, referenced
-from intrinc.ir.prune import prune
 from intrinc.ir.types import Number
 from intrinc.ir.value import Value
 
@@ -224,7 +224,7 @@ class FileReader:
 
     def _kernel(self, node: ast.FunctionDef) -> Kernel:
         kernel = self._settle(partial(self._read_kernel, node))
-        bodies = [kernel.body, *(function.body for function in referenced(kernel.body)[1])]
+        bodies = [kernel.body, *(function.body for function in referenced(kernel.body).functions)]
         if max(map(_depth, bodies)) > limits.NESTING:
             message = f"loops, reductions and conditions are nested more than {limits.NESTING} deep in `{node.name}`"
             raise Error("limit", message, self.span(node), "use a table or `select` for many cases")
@@ -240,9 +240,8 @@ class FileReader:
         for param in (*params, *sizes):
             body.locals.define(str(param.name), param, self.span(node))
         body.run(node)
-        return Kernel(
-            node.name, params, sizes, prune(self.context.builder.finish()), self.span(node), ast.get_docstring(node)
-        )
+        block = remove_dead_code(self.context.builder.finish())
+        return Kernel(node.name, params, sizes, block, self.span(node), ast.get_docstring(node))
 
 
 def _symbol(decorator: ast.expr) -> str | None:

@@ -1,6 +1,7 @@
 """How much input is taken. Each limit is far above real use, and is checked before the work it guards."""
 
 FILE_BYTES = 16 << 20
+TOKENS = 1_000_000
 NESTING = 64
 INLINED_SYNTAX_NODES = 1_000_000
 EXPRESSIONS_READ = 1_000_000

@@ -12,17 +12,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from intrinc.errors import Error, Span
-from intrinc.frontend.context import AlreadyReported, Context, Meaning
+from intrinc.frontend.context import AlreadyReported, Context, Meaning, StaysUntyped
 from intrinc.frontend.syntax import Position
-from intrinc.frontend.untyped import Literal, Running, Scalar, coerce, convert, describe
+from intrinc.frontend.untyped import Literal, Running, Scalar, Untyped, coerce, describe, require_fit
 from intrinc.ir.nodes import Assign, Buffer, Node, Variable
-from intrinc.ir.types import Type, boolean, i64
+from intrinc.ir.types import Type, boolean, i64, u64
 from intrinc.ir.value import Value, const
 
 
 class Cell(NamedTuple):
     variable: Variable
-    untyped: bool
+    untyped: StaysUntyped | None
     origin: Hashable
 
 
@@ -71,7 +71,7 @@ class Locals:
         """The local's value, or None if the function has no such local."""
         if name in self.assigned:
             known = self.assigned[name]
-            return self.read_cell(name) if known is None else known
+            return self.read_cell(name, span) if known is None else known
         if name in self.broken:
             raise AlreadyReported
         if name in self.mentioned:
@@ -79,10 +79,14 @@ class Locals:
             raise Error("unassigned", f"`{name}` may not have been assigned here", span, advice)
         return None
 
-    def read_cell(self, name: str) -> Scalar:
+    def read_cell(self, name: str, span: Span) -> Scalar:
         cell = next(scope.cells[name] for scope in reversed(self.scopes) if name in scope.cells)
         value = self.context.builder.read(cell.variable)
-        return Running(value) if cell.untyped else value
+        if cell.untyped is None:
+            return value
+        advice = f"a local that varies and has no type is held in {value.type}: declare a type that holds the number"
+        require_fit(cell.untyped.magnitude.literal, value.type, span, advice)
+        return Running(value, cell.untyped.magnitude)
 
     def forget(self, names: Iterable[str]) -> None:
         """Control flow may have changed these locals."""
@@ -118,9 +122,10 @@ class Locals:
             self._declare(self._home(name), name, scalar, span)
             return
         cell = scope.cells[name]
-        if cell.untyped and (isinstance(scalar, Value) or scalar.is_float > cell.variable.type.is_float):
+        found = scalar.type if isinstance(scalar, Value) else _kind_of(scalar)
+        if cell.untyped and (isinstance(found, Type) or cell.untyped.join(found) != cell.untyped):
             # This attempt is void: the function is read again, knowing more.
-            self._infer(cell, scalar.type if isinstance(scalar, Value) else float)
+            self._infer(cell, found)
             self._declare(scope, name, scalar, span, cell.origin)
         elif isinstance(scalar, Value) and scalar.type is not cell.variable.type:
             type = cell.variable.type
@@ -129,15 +134,16 @@ class Locals:
             raise Error("type-mismatch", message, span, f"convert it with `{type}(...)`")
         else:
             if cell.untyped and isinstance(scalar, Running) and scalar.value.op == "read":
-                self.copies.setdefault(scalar.value.attr, []).append(cell)
+                self.copies.setdefault(scalar.value.variable, []).append(cell)
             self.context.builder.assign(cell.variable, self._hold(name, cell, scalar, span))
 
-    def _infer(self, cell: Cell, found: Type | type[float]) -> None:
+    def _infer(self, cell: Cell, found: Type | StaysUntyped) -> None:
         """Its copies learn too, or a delay line would take one more reading for each of its locals."""
         pending = [cell]
         for each in pending:
-            if not isinstance(self.context.inferred.get(each.origin), Type):
-                self.context.inferred[each.origin] = found
+            known = self.context.inferred.get(each.origin, each.untyped)
+            if isinstance(known, StaysUntyped):
+                self.context.inferred[each.origin] = found if isinstance(found, Type) else known.join(found)
             pending += self.copies.pop(each.variable, ())
 
     def _scope_of(self, name: str, span: Span) -> Scope | None:
@@ -160,12 +166,13 @@ class Locals:
 
     def _declare(self, scope: Scope, name: str, scalar: Scalar, span: Span, origin: Hashable = None) -> None:
         origin = origin or (self.path, name, span)
-        inferred = scalar.type if isinstance(scalar, Value) else self.context.inferred.get(origin)
+        own = scalar.type if isinstance(scalar, Value) else _kind_of(scalar)
+        inferred = own if isinstance(own, Type) else self.context.inferred.get(origin, own)
         if isinstance(inferred, Type):
-            cell = Cell(Variable(name, inferred), False, origin)
+            cell = Cell(Variable(name, inferred), None, origin)
         else:
-            is_float = inferred is float or (not isinstance(scalar, Value) and scalar.is_float)
-            cell = Cell(Variable(name, self.context.widest_float if is_float else i64), True, origin)
+            kind = inferred.join(own) if isinstance(own, StaysUntyped) else inferred
+            cell = Cell(Variable(name, self._holder(kind)), kind, origin)
         scope.cells[name] = cell
         value = self._hold(name, cell, scalar, span)
         if scope.nodes is self.context.builder.nodes:
@@ -174,12 +181,20 @@ class Locals:
             scope.nodes.append(Assign(cell.variable, const(0, value.type), declares=True))
             self.context.builder.assign(cell.variable, value)
 
+    def _holder(self, kind: StaysUntyped) -> Type:
+        if kind.is_float:
+            return self.context.widest_float
+        return u64 if i64.max < kind.magnitude.literal <= u64.max else i64
+
     def _hold(self, name: str, cell: Cell, scalar: Scalar, span: Span) -> Value:
         """Note that the local now holds `scalar`, and give the value to write to its variable."""
         builder, type = self.context.builder, cell.variable.type
         if cell.untyped:
             self.assigned[name] = scalar
-            return const(scalar.number, type) if isinstance(scalar, Literal) else convert(builder, scalar, type, span)
+            # A literal that is too large is no mistake unless the variable is read, and is refused there.
+            if isinstance(scalar, Literal) and not (type is u64 and scalar.number < 0):
+                return const(scalar.number, type)
+            return coerce(builder, scalar, type, span)
         value = self.assigned[name] = coerce(builder, scalar, type, span)
         if value.name is None and value.op != "const" and not name.startswith("return"):
             value.name = name
@@ -188,3 +203,7 @@ class Locals:
     def flag(self, name: str) -> Variable:
         """A new variable for the compiler's own use, false to begin with."""
         return self.context.builder.declare(name, const(False, boolean))
+
+
+def _kind_of(scalar: Untyped) -> StaysUntyped:
+    return StaysUntyped(scalar.is_float, scalar.magnitude.in_a_local())

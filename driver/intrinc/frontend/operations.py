@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from intrinc.analysis.facts import COMPARISONS
 from intrinc.errors import Error, Span
 from intrinc.frontend.context import Context
+from intrinc.frontend.overflow import checked_result, compare_exactly
 from intrinc.frontend.untyped import Choice, Literal, Running, Scalar, coerce, convert, describe, fold
 from intrinc.ir.nodes import If, Node
 from intrinc.ir.ops import Op, Pattern
-from intrinc.ir.types import NUMBERS, Type, boolean, i64
+from intrinc.ir.types import NUMBERS, Type, boolean, i64, u64
 from intrinc.ir.value import Value, const
 
 
@@ -27,22 +30,27 @@ class Operations:
         if op.name == "select":
             return self.select(coerce(builder, scalars[0], boolean, span), scalars[1], scalars[2], span)
         types = signature.args
-        untyped = not any(isinstance(scalar, Value) for scalar in scalars) and bool(op.real or op.integer)
-        if untyped:
-            literals = [scalar.number for scalar in scalars if isinstance(scalar, Literal)]
-            if len(literals) == len(scalars):
-                return fold(op, literals, span)
-            types = tuple(self.context.widest_float if type.is_float else type for type in types)
+        untyped = [scalar for scalar in scalars if not isinstance(scalar, Value)]
+        if op.name in COMPARISONS and types[0].is_integer and any(isinstance(each, Running) for each in scalars):
+            return compare_exactly(builder, op.name, *(self.in_own_type(scalar, span) for scalar in scalars))
+        if len(untyped) < len(scalars) or not (op.real or op.integer):
+            args = [coerce(builder, scalar, type, span) for scalar, type in zip(scalars, types, strict=True)]
+            return builder.apply(op.name, *args, max_ulp=max_ulp)
+        literals = [scalar.number for scalar in untyped if isinstance(scalar, Literal)]
+        if len(literals) == len(scalars):
+            return fold(op, literals, span)
+        types = tuple(self.context.widest_float if type.is_float else type for type in types)
         args = [coerce(builder, scalar, type, span) for scalar, type in zip(scalars, types, strict=True)]
-        if op.family != "operator" and signature.result.is_float:
-            # Not shared with an equal call, so that the report has a row for each line that makes one.
-            value = Value(
-                op.name, args[0].type if untyped else signature.result, tuple(args), budget=max_ulp, span=span
-            )
-            builder.nodes.append(value)
-        else:
-            value = builder.apply(op.name, *args, max_ulp=max_ulp)
-        return Running(value) if untyped and value.type is not boolean else value
+        value = builder.apply(op.name, *args, max_ulp=max_ulp)
+        if value.type is boolean:
+            return value
+        return Running(value, checked_result(builder, op.name, args, [each.magnitude for each in untyped], span))
+
+    def in_own_type(self, scalar: Scalar, span: Span) -> Value:
+        """An integer in the type that it has or is held in. A literal takes i64, unless only u64 holds it."""
+        if isinstance(scalar, Value | Running):
+            return scalar if isinstance(scalar, Value) else scalar.value
+        return convert(self.context.builder, scalar, u64 if scalar.magnitude.literal > i64.max else i64, span)
 
     def wide(self, *scalars: Scalar) -> Type:
         """The type that untyped values are worked out in."""
@@ -56,7 +64,8 @@ class Operations:
             return then if condition.constant else otherwise
         type, finish = self._common_type(then, otherwise)
         builder = self.context.builder
-        return finish(builder.apply("select", condition, *(coerce(builder, x, type, span) for x in (then, otherwise))))
+        arms = coerce(builder, then, type, span, condition), coerce(builder, otherwise, type, span, ~condition)
+        return finish(builder.apply("select", condition, *arms))
 
     def choose(
         self, condition: Value, then: Callable[[], Scalar], otherwise: Callable[[], Scalar], span: Span
@@ -98,11 +107,13 @@ class Operations:
         with self.context.builder.block() as nodes:
             return nodes, arm()
 
-    def _common_type(self, *scalars: Scalar) -> tuple[Type, Callable[[Value], Scalar]]:
-        for scalar in scalars:
-            if isinstance(scalar, Value):
-                return scalar.type, lambda value: value
-        return self.wide(*scalars), Running
+    def _common_type(self, first: Scalar, second: Scalar) -> tuple[Type, Callable[[Value], Scalar]]:
+        """The type to choose between the two in, and what makes the chosen value a scalar."""
+        if isinstance(first, Value):
+            return first.type, lambda value: value
+        if isinstance(second, Value):
+            return second.type, lambda value: value
+        return self.wide(first, second), partial(Running, magnitude=first.magnitude.join(second.magnitude))
 
 
 def _is_harmless(nodes: Sequence[Node]) -> bool:

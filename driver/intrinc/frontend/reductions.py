@@ -6,26 +6,21 @@ import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
 
 from intrinc.errors import Error, Span
 from intrinc.frontend import syntax
 from intrinc.frontend.context import Meaning
 from intrinc.frontend.expressions import Expressions
-from intrinc.frontend.untyped import Running, Scalar
+from intrinc.frontend.overflow import UNBOUNDED, check_sum
+from intrinc.frontend.ranges import Counting, count_over
+from intrinc.frontend.untyped import Running, Scalar, coerce
 from intrinc.ir.builder import make_range
-from intrinc.ir.nodes import Check, Fault, Range, Reduce
+from intrinc.ir.nodes import Reduce, Reduction
+from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import Type, boolean, f32, i64, u8, u64
 from intrinc.ir.value import Value, const
 
-REDUCTIONS = ("sum", "min", "max", "argmin", "argmax")
-
-
-class Counting(NamedTuple):
-    """A range to count over, and how a count becomes the loop's variable."""
-
-    range: Range
-    position: Callable[[Value], Value]
+REDUCTIONS = {kind.value: kind for kind in Reduction}
 
 
 class Reductions(Expressions):
@@ -42,39 +37,31 @@ class Reductions(Expressions):
             self.context.restriction = outer
 
     def range(self, node: ast.expr, never_negative: bool = False) -> Counting:
-        """Counts from 0 if the step is not a constant, or if that is the way to keep the count from being negative."""
         if not isinstance(node, ast.Call) or syntax.called_name(node) != "range":
             advice = "loop over indices: `for i in range(n)`, or in a statement, `for i in parallel(n)`"
             raise self.unsupported(node, "loop over this", advice)
         if not 1 <= len(node.args) <= 3 or node.keywords:
             raise Error("arguments", "`range` takes a stop, a start and a stop, or those and a step", self.span(node))
-        bounds = [self.integer(argument).to(i64) for argument in node.args]
-        start, stop, step = given = make_range(0, *bounds) if len(bounds) == 1 else make_range(*bounds)
-        if step.constant == 0:
+        given = [self.integer(argument) for argument in node.args]
+        bounds = make_range(0, *given) if len(given) == 1 else make_range(*given)
+        if bounds.step.constant == 0:
             raise Error("arguments", "the step of a `range` cannot be 0", self.span(node.args[2]))
-        may_be_negative = start.constant is None or start.constant < 0 or given.descends
-        if step.constant is not None and not (never_negative and may_be_negative):
-            return Counting(given, lambda count: count)
-        builder = self.context.builder
-        builder.add(Check(step != 0, Fault("the step of a range is 0", self.span(node))))
-        low, high = (builder.apply("select", step > 0, *pair) for pair in ((start, stop), (stop, start)))
-        length = ((high - low - 1).to(u64) // abs(step).to(u64)).to(i64) + 1
-        return Counting(make_range(0, builder.apply("select", low < high, length, 0)), lambda k: start + k * step)
+        return count_over(self.context.builder, bounds, never_negative, self.span(node))
 
-    def reduction(self, kind: str, node: ast.Call) -> Meaning:
+    def reduction(self, kind: Reduction, node: ast.Call) -> Meaning:
         generator = node.args[0] if len(node.args) == 1 and not node.keywords else None
         if not isinstance(generator, ast.GeneratorExp | ast.ListComp):
-            advice = f"write `{kind}(x[j] for j in range(n))`"
-            raise Error("arguments", f"`{kind}` takes a generator", self.span(node), advice)
+            advice = f"write `{kind.value}(x[j] for j in range(n))`"
+            raise Error("arguments", f"`{kind.value}` takes a generator", self.span(node), advice)
         term, clauses, span = partial(self.scalar, generator.elt), generator.generators, self.span(node)
         with self.restricted("a reduction"):
-            if not kind.startswith("arg"):
+            if not kind.gives_index:
                 return self._reduce(kind, term, clauses, span)
             place = self._locate(kind, term, clauses, span)
         return place if len(place) > 1 else place[0]
 
     def _reduce(
-        self, kind: str, term: Callable[[], Scalar], clauses: Sequence[ast.comprehension], span: Span
+        self, kind: Reduction, term: Callable[[], Scalar], clauses: Sequence[ast.comprehension], span: Span
     ) -> Scalar:
         if not clauses:
             return term()
@@ -82,12 +69,12 @@ class Reductions(Expressions):
         return self._over(kind, clauses[0], self.range(clauses[0].iter), inner, span)
 
     def _locate(
-        self, kind: str, term: Callable[[], Scalar], clauses: Sequence[ast.comprehension], span: Span
+        self, kind: Reduction, term: Callable[[], Scalar], clauses: Sequence[ast.comprehension], span: Span
     ) -> tuple[Value, ...]:
         """The place of the best term: the first row whose best is the best of all, and then the place within it."""
         builder, (clause, *rest) = self.context.builder, clauses
         counting, none = self.range(clause.iter, never_negative=True), const(-1, i64)
-        best_in_row = partial(self._reduce, kind.removeprefix("arg"), term, rest, span)
+        best_in_row = partial(self._reduce, kind.of_values, term, rest, span)
         found = self._over(kind, clause, counting, best_in_row, span, rest)
         assert isinstance(found, Value)
         within = [builder.declare("place", none) for _ in rest]
@@ -106,7 +93,7 @@ class Reductions(Expressions):
 
     def _over(
         self,
-        kind: str,
+        kind: Reduction,
         clause: ast.comprehension,
         counting: Counting,
         term: Callable[[], Scalar],
@@ -124,24 +111,29 @@ class Reductions(Expressions):
                 keep = self.short_circuit(
                     "bitwise_and",
                     keep,
-                    lambda: self.convert(self._reduce("max", lambda: true, not_empty, span), boolean, span),
+                    lambda: self.convert(self._reduce(Reduction.MAX, lambda: true, not_empty, span), boolean, span),
                 )
         with builder.block() as body, self.locals.hiding(name, counting.position(index)):
             scalar = term()
-            element = scalar if isinstance(scalar, Value) else self.convert(scalar, self.wide(scalar), span)
+            element = scalar if isinstance(scalar, Value) else coerce(builder, scalar, self.wide(scalar), span)
             accumulated = self.convert(element, _accumulator(kind, element.type), span)
-        result = Value("bound", i64 if kind.startswith("arg") else accumulated.type, span=span)
+        result = Value("bound", i64 if kind.gives_index else accumulated.type, span=span)
         builder.add(Reduce(result, kind, index, counting.range, tuple(test), keep, tuple(body), accumulated))
-        if kind.startswith("arg"):
+        if kind.gives_index:
             return result
-        if not isinstance(scalar, Value):
-            return Running(result)
-        return result if kind == "sum" else self.convert(result, element.type, span)
+        if isinstance(scalar, Value):
+            return result if kind is Reduction.SUM else self.convert(result, element.type, span)
+        if kind is not Reduction.SUM:
+            return Running(result, scalar.magnitude.join(UNBOUNDED))
+        if not isinstance(scalar, Running):
+            builder.span = None
+            check_sum(builder, scalar.magnitude, trip_count(counting.range), span)
+        return Running(result, scalar.magnitude.summed())
 
 
-def _accumulator(kind: str, type: Type) -> Type:
+def _accumulator(kind: Reduction, type: Type) -> Type:
     if type.is_float:
         return f32 if type.bits == 16 else type
-    if kind == "sum":
+    if kind is Reduction.SUM:
         return u64 if type.kind == "unsigned" else i64
     return u8 if type is boolean else type

@@ -16,6 +16,7 @@ from intrinc.frontend import limits, syntax
 from intrinc.frontend.calls import Calls
 from intrinc.frontend.context import AlreadyReported, Context, Meaning
 from intrinc.frontend.locals import Locals
+from intrinc.frontend.ranges import saturated
 from intrinc.frontend.untyped import Scalar, coerce
 from intrinc.ir.builder import make_range
 from intrinc.ir.nodes import Block, Buffer, Check, ExitIf, Fault, For, If, Node, Range, Variable
@@ -58,7 +59,8 @@ class Body(Calls):
         if self.reachable and (self.result_count or self.returns is not None):
             message = f"`{function.name}` can reach its end without returning a value"
             raise Error("missing-return", message, self.span(function), "end it with a `return`")
-        results = tuple(self.locals.read_cell(f"return_{position}") for position in range(self.result_count or 0))
+        names = [f"return_{position}" for position in range(self.result_count or 0)]
+        results = tuple(self.locals.read_cell(name, self.span(function)) for name in names)
         return results[0] if len(results) == 1 else results
 
     def call_helper(self, helper: ast.FunctionDef, arguments: Sequence[Meaning], node: ast.expr | ast.stmt) -> Meaning:
@@ -73,7 +75,7 @@ class Body(Calls):
             for param, meaning in zip(helper.args.args, meanings, strict=True):
                 body.locals.define(param.arg, meaning, self.span(param))
                 body._name_dimensions(param.annotation, meaning)
-            return body.run(helper)
+            return _named(body.run(helper), helper.name)
 
         def outlined(*params: Value) -> Value:
             result = inline(helper, params)
@@ -168,12 +170,10 @@ class Body(Calls):
                 raise self.unsupported(node, "declaration without a name and a value", "write `acc: f32 = 0.0`")
             case ast.AugAssign(target=ast.Subscript() as place):
                 buffer, indices = self.element(place)
-                result = self.binary(node, place, self.load(buffer, indices, place), node.value)
+                result = self.binary(node, self.load(buffer, indices, place), node.value)
                 self.store(buffer, indices, coerce(self.context.builder, result, buffer.type, self.span(node)), place)
             case ast.AugAssign():
-                self._assign(
-                    node.target, self.binary(node, node.target, self.scalar(node.target), node.value), node.value
-                )
+                self._assign(node.target, self.binary(node, self.scalar(node.target), node.value), node.value)
             case ast.If():
                 self._branch(node)
             case ast.For() | ast.While() if node.orelse:
@@ -185,9 +185,8 @@ class Body(Calls):
             case ast.Break() | ast.Continue() | ast.Return():
                 self._jump(node)
             case ast.Assert():
-                holds, given = self.condition(node.test), getattr(node.msg, "value", None)
-                text = given if isinstance(given, str) else f"assertion failed: {ast.unparse(node.test)}"
-                self.context.builder.add(Check(holds, Fault(printable(text), self.span(node))))
+                fault = Fault(printable(_assertion_message(node)), self.span(node))
+                self.context.builder.add(Check(self.condition(node.test), fault))
             case ast.Pass() | ast.Expr(value=ast.Constant(value=str())):
                 pass
             case ast.Expr():
@@ -265,7 +264,7 @@ class Body(Calls):
         if parallel:
             assert isinstance(node.iter, ast.Call)
             self.require_unrestricted(node.iter, "hold a parallel loop")
-            ranges = [make_range(0, self.integer(extent).to(i64)) for extent in node.iter.args]
+            ranges = [make_range(0, saturated(self.integer(extent))) for extent in node.iter.args]
         else:
             counting = self.range(node.iter)
             ranges = [counting.range]
@@ -356,6 +355,22 @@ def buffer_annotation(node: ast.Subscript) -> tuple[str, ast.expr, list[ast.expr
     if isinstance(node.value, ast.Name) and node.value.id in ("out", "inout") and isinstance(node.slice, ast.Subscript):
         access, node = node.value.id, node.slice
     return access, node.value, syntax.elements(node.slice)
+
+
+def _named(result: Meaning, name: str) -> Meaning:
+    """A helper's result is rounded to its type, as a local is. Its name tells the pass `contract` so."""
+    for part in result if isinstance(result, tuple) else (result,):
+        if isinstance(part, Value) and part.type.is_float and part.name is None and part.op != "const":
+            part.name = name
+    return result
+
+
+def _assertion_message(node: ast.Assert) -> str:
+    """A kernel cannot format text, so the fields of an f-string are kept as they are written."""
+    if node.msg is None:
+        return f"assertion failed: {ast.unparse(node.test)}"
+    parts = node.msg.values if isinstance(node.msg, ast.JoinedStr) else [node.msg]
+    return "".join(str(part.value) if isinstance(part, ast.Constant) else ast.unparse(part) for part in parts)
 
 
 def _nest(indices: Sequence[Value], ranges: Sequence[Range], body: Block, parallel: bool) -> For:

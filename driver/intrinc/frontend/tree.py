@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ast
+import itertools
+import re
 import warnings
 from collections.abc import Mapping
 
@@ -14,6 +16,9 @@ from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import Program
 from intrinc.ir.ops import Op
 from intrinc.ir.types import Type, f64
+
+# What the parser may make a node for, and the comments, in which it makes none.
+_TOKEN = re.compile(r"""(?P<comment>#.*)|'[^'\n]*'|"[^"\n]*"|[\w.]+|[^\s,:=()\]}]|\(\s*\)""")
 
 
 class Tree:
@@ -40,10 +45,22 @@ class Tree:
                 recorded = keyword.value.value
                 self.lowered[keyword.arg] = f64.fit(recorded) if isinstance(recorded, int) else recorded
 
-    def check(self, ops: Mapping[str, Op], contracts: bool = True, widest_float: Type = f64) -> Program:
-        """Check the file and build its kernels. `contracts` marks where a multiply and an add may fuse."""
-        context = Context(self.source, ops, contracts, Builder(ops), widest_float)
+    def check(self, ops: Mapping[str, Op], widest_float: Type = f64) -> Program:
+        """Check the file and build its kernels."""
+        context = Context(self.source, ops, Builder(ops), widest_float)
         return Program(FileReader(context).read(self.statements), self.lowered)
+
+
+def _check_token_count(source: Source) -> None:
+    """The parser takes about a kilobyte for each token, so too many are refused before it starts."""
+    if len(source.text) <= limits.TOKENS:
+        return
+    tokens = (token for token in _TOKEN.finditer(source.text) if not token["comment"])
+    excess = next(itertools.islice(tokens, limits.TOKENS, None), None)
+    if excess:
+        span = Span(source, source.text.count("\n", 0, excess.start()) + 1, 0, 0)
+        message = f"by this line, the file has more than {limits.TOKENS:,} names, numbers and operators"
+        raise Error("limit", message, span, "pass a large table to the kernel as an array")
 
 
 def _parse_syntax(source: Source) -> ast.Module:
@@ -53,6 +70,7 @@ def _parse_syntax(source: Source) -> ast.Module:
     if "\0" in source.text:
         span = start._replace(line=source.text.count("\n", 0, source.text.index("\0")) + 1)
         raise Error("file", "this line holds a null byte", span, "if the file was saved as UTF-16, save it as UTF-8")
+    _check_token_count(source)
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source.text)

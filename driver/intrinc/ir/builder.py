@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
 
 from intrinc.errors import Error, Span
+from intrinc.ir.dead_code import remove_dead_code
 from intrinc.ir.nodes import Assign, Block, Buffer, For, Function, If, Loop, Node, Range, Statement, Variable
 from intrinc.ir.ops import CASTS, Op
-from intrinc.ir.prune import prune
+from intrinc.ir.structure import Effect, effect_of_op
 from intrinc.ir.types import Type, boolean, i64
-from intrinc.ir.value import Operand, Value, active_builder, const
+from intrinc.ir.value import Attribute, Operand, Value, active_builder, const
 
 _RIGHT_IDENTITIES = {"add": 0, "sub": 0, "mul": 1, "floordiv": 1, "left_shift": 0, "right_shift": 0, "bitwise_or": 0}
 _LEFT_IDENTITIES = {"add": 0, "mul": 1, "bitwise_or": 0}
@@ -23,9 +23,12 @@ class Builder:
     def __init__(self, ops: Mapping[str, Op]) -> None:
         self.ops = ops
         self.span: Span | None = None
+        self.merged_spans: Iterable[Span] = ()
         self.nodes: list[Node] = []
-        self._shared: dict[Hashable, Any] = {}
+        self._available: dict[Hashable, Value] = {}
+        """The values in scope, for common subexpression elimination."""
         self._epoch = 0
+        """Goes up whenever a variable or memory may have changed."""
         self._outlined: dict[Hashable, Function] = {}
         self._externs: dict[str, Function] = {}
 
@@ -46,7 +49,7 @@ class Builder:
         args = tuple(
             [x if isinstance(x, Value) else const(x, type) for x, type in zip(operands, signature.args, strict=True)]
         )
-        folded = _fold(op, args, signature.result)
+        folded = fold(op, args, signature.result)
         return self.compute(op, args, signature.result, max_ulp) if folded is None else folded
 
     def cast(self, name: str, value: Value, type: Type) -> Value:
@@ -55,7 +58,7 @@ class Builder:
         if name == "bitcast" and (value.type.bits != type.bits or boolean in (type, value.type)):
             raise TypeError(f"cannot view {value.type} as {type}")
         if value.op == "const" and (name != "bitcast" or not type.is_float):
-            return const(value.type.to_bits(value.attr) if name == "bitcast" else value.attr, type)
+            return const(value.type.to_bits(value.number) if name == "bitcast" else value.number, type)
         if name == "bitcast" and value.op == "bitcast":
             return self.cast(name, value.args[0], type)
         if name == "convert" and value.type.is_integer and type.is_integer and value.type.bits == type.bits:
@@ -71,20 +74,29 @@ class Builder:
         op: str,
         type: Type,
         args: tuple[Value, ...] = (),
-        attr: Any = None,
+        attr: Attribute = None,
         *,
         budget: float | None = None,
         lanes: int = 0,
     ) -> Value:
         """Append a value as it is, unless an equal one is in scope. It is as wide as its widest argument."""
-        changes = op in ("read", "call", "shuffle") or (isinstance(attr, Buffer) and attr.access != "table")
-        key = (op, type, attr, budget, lanes, changes and self._epoch, *map(identity, args))
-        found: Value | None = self._shared.get(key)
+        is_constant_data = isinstance(attr, Buffer) and not attr.is_writable
+        epoch = None if is_constant_data or effect_of_op(op) is Effect.NONE else self._epoch
+        key = (op, type, attr, budget, lanes, epoch, *map(identity, args))
+        found = self._available.get(key)
         if found is None:
             lanes = lanes or max([arg.lanes for arg in args], default=1)
-            found = self._shared[key] = Value(op, type, args, attr, budget=budget, span=self.span, lanes=lanes)
+            found = self._available[key] = Value(op, type, args, attr, budget=budget, span=self.span, lanes=lanes)
             self.nodes.append(found)
+        if attr is None and (self.merged_spans or found.span is not self.span):
+            self._note_spans(found)
         return found
+
+    def _note_spans(self, value: Value) -> None:
+        if value.merged_spans is None:
+            value.merged_spans = {}
+        spans = (self.span, *self.merged_spans)
+        value.merged_spans.update((span, None) for span in spans if span and span != value.span)
 
     def load(self, buffer: Buffer, *indices: Value) -> Value:
         return self.value("load", buffer.type, indices, buffer)
@@ -129,28 +141,35 @@ class Builder:
     @contextmanager
     def block(self, nodes: list[Node] | None = None, *, repeats: bool = False) -> Iterator[list[Node]]:
         """Collect what is built inside in a list of its own. A block that `repeats` sees its own earlier writes."""
-        outer, visible = self.nodes, len(self._shared)
+        outer, visible = self.nodes, len(self._available)
         self.nodes = [] if nodes is None else nodes
-        self._epoch += repeats
+        if repeats:
+            self._epoch += 1
         try:
             yield self.nodes
         finally:
             self.nodes = outer
-            while len(self._shared) > visible:
-                self._shared.popitem()
+            while len(self._available) > visible:
+                self._available.popitem()
 
     def outline(self, name: str, key: Hashable, types: tuple[Type, ...], build: Callable[..., Value]) -> Function:
         """The function that `build` makes of parameters of these types. Each `key` is built once."""
         if key not in self._outlined:
             params = tuple(Value("param", type, name=f"x{position}") for position, type in enumerate(types))
-            outer, self._shared = self._shared, {}
-            try:
-                with self.block() as body:
-                    result = build(*params)
-            finally:
-                self._shared = outer
-            self._outlined[key] = Function(name, params, result.type, prune(tuple(body), result), result)
+            with self.closed_block() as body:
+                result = build(*params)
+            self._outlined[key] = Function(name, params, result.type, remove_dead_code(tuple(body), result), result)
         return self._outlined[key]
+
+    @contextmanager
+    def closed_block(self) -> Iterator[list[Node]]:
+        """A block that shares no value with the code around it."""
+        outer, self._available = self._available, {}
+        try:
+            with self.block() as nodes:
+                yield nodes
+        finally:
+            self._available = outer
 
     @contextmanager
     def when(self, condition: Value) -> Iterator[None]:
@@ -171,6 +190,7 @@ class Builder:
     def count(
         self, start: Operand, stop: Operand, step: Operand = 1, name: str | None = "k", parallel: bool = False
     ) -> Iterator[Value]:
+        """A counted loop around what is built inside. It gives the index."""
         index = Value("bound", i64, name=name, span=self.span)
         with self.block(repeats=True) as body:
             yield index
@@ -192,23 +212,32 @@ def identity(value: Value) -> Hashable:
 def _pattern(operand: Operand) -> Type | type[int] | type[float]:
     if isinstance(operand, Value):
         return operand.type
-    return boolean if isinstance(operand, bool) else int if isinstance(operand, int) else float
+    if isinstance(operand, bool):
+        return boolean
+    return int if isinstance(operand, int) else float
 
 
-def _fold(op: Op, args: tuple[Value, ...], type: Type) -> Value | None:
-    """Floats are not folded here: the back ends do that, with the very operations that would run."""
+def fold(op: Op, args: tuple[Value, ...], type: Type) -> Value | None:
+    """What the call comes to without any work, if anything.
+
+    Floats are not folded here: the back ends do that, with the very operations that would run.
+    """
     first, last = args[0].constant, args[-1].constant
     if first is None and last is None:
         return None
     if op.name == "select":
         return None if first is None else args[1 if first else 2]
+    if op.name == "unlikely":
+        return args[0]
     if args[0].type.is_float:
-        return const(-first, type) if op.name == "neg" and first == first else None
+        return const(-first, type) if op.name == "neg" and first is not None and first == first else None
     if op.integer and all(arg.op == "const" for arg in args):
-        result = op.integer(args[0].type.bits, *(int(arg.attr) for arg in args))
+        result = op.integer(args[0].type.bits, *(int(arg.number) for arg in args))
         return const(result & 1 if type is boolean else result, type)
-    if op.name == "bitwise_and" and type is boolean and (first or last):
-        return args[0] if last else args[1]
+    if type is boolean and op.name in ("bitwise_and", "bitwise_or"):
+        known, other = args if first is not None else reversed(args)
+        is_identity = known.constant == (op.name == "bitwise_and")
+        return other if is_identity else known
     if last is not None and _RIGHT_IDENTITIES.get(op.name) == last:
         return args[0]
     if first is not None and _LEFT_IDENTITIES.get(op.name) == first:

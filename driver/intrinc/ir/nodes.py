@@ -5,19 +5,23 @@ Control flow is fully structured. The only jump is `ExitIf`, so a mask is all it
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import Literal, NamedTuple, TypeAlias
 
 from intrinc.errors import Span
-from intrinc.ir.types import Number, Type
+from intrinc.ir.types import Number, Type, f32, i32, u32
 from intrinc.ir.value import Value
 
-Access: TypeAlias = Literal["in", "out", "inout", "table", "shared", "local"]
+Access: TypeAlias = Literal["in", "out", "inout", "table", "shared", "local", "runtime"]
+"""A `runtime` buffer is one that a schedule asks the caller for, such as scratch space."""
 
 SIZE_LIMIT = 1 << 48
 """No size, and no buffer's element count, is larger. So index arithmetic on sizes is far from overflow."""
+
+ATOMIC_TYPES = (i32, u32, f32)
+RemarkKind: TypeAlias = Literal["lanes", "threads", "gather", "scatter", "serial", "atomic", "version"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,11 @@ class Buffer:
     def is_writable(self) -> bool:
         return self.access not in ("in", "table")
 
+    @property
+    def fixed_shape(self) -> tuple[int, ...]:
+        """The shape of a table or of a local or shared array, which is constant."""
+        return tuple(dimension.immediate for dimension in self.shape)
+
 
 @dataclass(frozen=True, eq=False)
 class Variable:
@@ -50,15 +59,35 @@ class Fault(NamedTuple):
 
     message: str
     span: Span | None
-    kind: Literal["assertion", "size", "entry", "index"] = "assertion"
-    """`size` and `entry` are checked once, before anything is written; `index` each time an access runs."""
+    kind: Literal["assertion", "overflow", "size", "entry", "index"] = "assertion"
+    """`size` and `entry` are checked once, before anything is written; the others each time that they are reached."""
+    dimension: Dimension | None = None
+    """What an index must be below."""
+
+
+class Dimension(NamedTuple):
+    buffer: Buffer
+    axis: int
+
+    @property
+    def extent(self) -> Value:
+        return self.buffer.shape[self.axis]
+
+
+class Remark(NamedTuple):
+    """What a pass decided about a loop or an access, and why, for the report."""
+
+    kind: RemarkKind
+    span: Span | None
+    message: str
+    lanes: int = 0
 
 
 class Statement:
     @property
     def args(self) -> tuple[Value, ...]:
         """The values that this statement itself uses."""
-        return tuple(value for value in vars(self).values() if isinstance(value, Value))
+        return ()
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -77,6 +106,10 @@ class Assign(Statement):
     value: Value
     declares: bool = False
 
+    @property
+    def args(self) -> tuple[Value, ...]:
+        return (self.value,)
+
 
 @dataclass(frozen=True, eq=False)
 class Store(Statement):
@@ -91,7 +124,7 @@ class Store(Statement):
 
     @property
     def args(self) -> tuple[Value, ...]:
-        return (*self.indices, *super().args)
+        return (*self.indices, self.value) if self.mask is None else (*self.indices, self.value, self.mask)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +132,10 @@ class If(Statement):
     condition: Value
     then: Block
     otherwise: Block = ()
+
+    @property
+    def args(self) -> tuple[Value, ...]:
+        return (self.condition,)
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -116,15 +153,27 @@ class Range(NamedTuple):
     def descends(self) -> bool:
         return (self.step.constant or 0) < 0
 
+    @property
+    def trip_count(self) -> int | None:
+        """The number of iterations, if it is a constant."""
+        start, stop, step = (bound.integer for bound in self)
+        if start is None or stop is None or step is None:
+            return None
+        return max(0, -((start - stop) // step))
+
 
 @dataclass(frozen=True, eq=False)
 class For(Statement):
-    """A counted loop. A parallel one starts at 0 and steps by 1."""
+    """A counted loop. A parallel one starts at 0 and steps by 1.
+
+    With `spread`, its neighbouring iterations go to neighbouring lanes or threads. The pass `assign` decides that.
+    """
 
     index: Value
     range: Range
     body: Block
     parallel: bool = False
+    spread: bool = False
 
     @property
     def args(self) -> tuple[Value, ...]:
@@ -152,19 +201,41 @@ class ExitIf(Statement):
 
     condition: Value
 
+    @property
+    def args(self) -> tuple[Value, ...]:
+        return (self.condition,)
+
+
+class Reduction(Enum):
+    SUM = "sum"
+    MIN = "min"
+    MAX = "max"
+    ARGMIN = "argmin"
+    ARGMAX = "argmax"
+
+    @property
+    def gives_index(self) -> bool:
+        return self in (Reduction.ARGMIN, Reduction.ARGMAX)
+
+    @property
+    def of_values(self) -> Reduction:
+        """The reduction that gives the best element itself, where this one gives its index."""
+        return {Reduction.ARGMIN: Reduction.MIN, Reduction.ARGMAX: Reduction.MAX}.get(self, self)
+
 
 @dataclass(frozen=True, eq=False)
 class Reduce(Statement):
     """For each index: run `test`, and if `keep` holds, run `body` and combine its `element` into `result`."""
 
     result: Value
-    kind: str
+    kind: Reduction
     index: Value
     range: Range
     test: Block
     keep: Value
     body: Block
     element: Value
+    spread: bool = False
 
     @property
     def args(self) -> tuple[Value, ...]:
@@ -174,6 +245,13 @@ class Reduce(Statement):
     def blocks(self) -> tuple[Block, ...]:
         return self.test, self.body
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.test) or not self.keep.constant
+
+
+CountedLoop: TypeAlias = For | Reduce
+
 
 @dataclass(frozen=True, eq=False)
 class Check(Statement):
@@ -181,6 +259,35 @@ class Check(Statement):
 
     condition: Value
     fault: Fault
+    index: Value | None = None
+    """For a check of bounds, the index to report, as an i64."""
+
+    @property
+    def args(self) -> tuple[Value, ...]:
+        return (self.condition,) if self.index is None else (self.condition, self.index)
+
+
+class Grid(NamedTuple):
+    """How to launch a stage on a GPU."""
+
+    block: int
+    groups: Value
+    """A good number of groups, as a formula of the parameters. Any other number is right too."""
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Stage(Statement):
+    """A part of a kernel that uses no value from outside but the parameters: a GPU's launch, or a CPU's function."""
+
+    body: Block
+    parallel: bool
+    """Whether the body ends in a parallel loop that the whole machine can share."""
+    grid: Grid | None = None
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,6 +318,11 @@ class Function:
         return *(param.type for param in self.params), self.type
 
 
+class InPlace(NamedTuple):
+    output: Buffer
+    input: Buffer
+
+
 @dataclass(frozen=True, eq=False)
 class Kernel:
     name: str
@@ -219,16 +331,17 @@ class Kernel:
     body: Block
     span: Span | None = None
     doc: str | None = None
+    faults: Mapping[Fault, int] = field(default_factory=dict)
+    """The status code of each fault, counting from 1 in program order. The pass `bounds` numbers them."""
+    in_place: Mapping[InPlace, bool] = field(default_factory=dict)
+    """The outputs that may be the very same array as an input; with False, the input must be copied first."""
+    remarks: tuple[Remark, ...] = ()
+    scratch_words: int = 0
+    """The 64-bit words of memory that its stages need from the caller."""
 
     @property
     def buffers(self) -> list[Buffer]:
         return [param for param in self.params if isinstance(param, Buffer)]
-
-    @cached_property
-    def faults(self) -> dict[Fault, int]:
-        """The status code of each fault, counting from 1 in program order."""
-        distinct = dict.fromkeys(node.fault for node in walk(self.body) if isinstance(node, Check))
-        return {fault: code for code, fault in enumerate(distinct, 1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -252,17 +365,63 @@ def walk(block: Block) -> Iterator[Node]:
             pending.pop()
 
 
-def memory_access(node: Node) -> tuple[Buffer, tuple[Value, ...]] | None:
-    """The buffer and indices of a load or store."""
+def inside(statement: Statement) -> Iterator[Node]:
+    """Every node in the statement's blocks."""
+    for block in statement.blocks:
+        yield from walk(block)
+
+
+def with_blocks(statement: Statement, blocks: Sequence[Block]) -> Statement:
+    """The statement with these blocks in place of its own."""
+    match statement:
+        case If():
+            return replace(statement, then=blocks[0], otherwise=blocks[1])
+        case Reduce():
+            return replace(statement, test=blocks[0], body=blocks[1])
+        case For() | Loop() | Stage():
+            return replace(statement, body=blocks[0])
+    return statement
+
+
+def has_exit(node: Node) -> bool:
+    """Whether this is a loop that may be left early."""
+    return isinstance(node, For | Loop) and any(isinstance(inner, ExitIf) for inner in node.body)
+
+
+class MemoryAccess(NamedTuple):
+    node: Value | Store
+    buffer: Buffer
+    indices: tuple[Value, ...]
+
+    @property
+    def writes(self) -> bool:
+        return isinstance(self.node, Store)
+
+    @property
+    def is_atomic(self) -> bool:
+        return isinstance(self.node, Store) and self.node.adds
+
+
+def memory_access(node: Node) -> MemoryAccess | None:
     if isinstance(node, Store):
-        return node.buffer, node.indices
+        return MemoryAccess(node, node.buffer, node.indices)
     if isinstance(node, Value) and node.op == "load":
-        return node.attr, node.args
+        return MemoryAccess(node, node.buffer, node.args)
     return None
 
 
-def referenced(*blocks: Block) -> tuple[list[Buffer], list[Function]]:
-    """The tables and functions that the blocks need, each callee before its callers."""
+def accesses(nodes: Iterable[Node]) -> list[MemoryAccess]:
+    return [access for access in map(memory_access, nodes) if access]
+
+
+class Referenced(NamedTuple):
+    tables: list[Buffer]
+    functions: list[Function]
+    """Each callee comes before its callers."""
+
+
+def referenced(*blocks: Block) -> Referenced:
+    """The tables and functions that the blocks need."""
     tables: dict[Buffer, None] = {}
     functions: dict[Function, None] = {}
 
@@ -277,4 +436,4 @@ def referenced(*blocks: Block) -> tuple[list[Buffer], list[Function]]:
 
     for block in blocks:
         visit(block)
-    return list(tables), list(functions)
+    return Referenced(list(tables), list(functions))

@@ -1,4 +1,7 @@
-"""Prints IR in the kernel language, such that reading the text back gives the same program."""
+"""Prints IR in the kernel language.
+
+Until a kernel is scheduled, reading the text back gives the same program. What a schedule adds is only for reading.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from intrinc.ir.layout import Names, inlined_values
 from intrinc.ir.nodes import (
     Assign,
+    Barrier,
     Block,
     Buffer,
     Check,
@@ -20,14 +24,16 @@ from intrinc.ir.nodes import (
     Loop,
     Node,
     Program,
-    Range,
     Reduce,
+    Return,
+    Stage,
     Store,
     Variable,
     referenced,
     walk,
 )
 from intrinc.ir.ops import Op
+from intrinc.ir.structure import STRUCTURAL_OPS
 from intrinc.ir.types import TYPES, Number, Type, boolean, f64
 from intrinc.ir.value import Value
 
@@ -47,14 +53,15 @@ def print_program(program: Program, ops: Mapping[str, Op]) -> str:
     # A function of the file would hide any of these.
     called = {*_FORMS, *(node.op for body in bodies for node in walk(body) if isinstance(node, Value))}
     for extern in externs:
-        names.of(extern, extern.name + "_" * (extern.name in called))
+        names.of(extern, f"{extern.name}_" if extern.name in called else extern.name)
     for kernel in program.kernels:
         for param in (*kernel.params, *kernel.sizes):
             names.of(param.name, param.name)
     for table in tables:
         names.of(table, table.name)
     for function in functions:
-        names.of(function, function.name + "_" * (function.name in ops or function.name in _FORMS))
+        is_taken = function.name in ops or function.name in _FORMS
+        names.of(function, f"{function.name}_" if is_taken else function.name)
 
     sections = []
     if program.lowered:
@@ -86,11 +93,11 @@ def _table(table: Buffer, name: str) -> list[str]:
     items = [print_number(number, table.type) for number in table.data]
     if not table.shape:
         return [f"{name}: {table.type}[()] = {items[0]}"]
-    for extent in reversed(table.shape[1:]):
-        items = [f"[{', '.join(items[at : at + extent.attr])}]" for at in range(0, len(items), extent.attr)]
+    for extent in reversed(table.fixed_shape[1:]):
+        items = [f"[{', '.join(items[at : at + extent])}]" for at in range(0, len(items), extent)]
     per_line = 4 if len(table.shape) == 1 else 1
     rows = [_INDENT + ", ".join(items[at : at + per_line]) + "," for at in range(0, len(items), per_line)]
-    return [f"{name}: {table.type}[{', '.join(str(extent.attr) for extent in table.shape)}] = [", *rows, "]"]
+    return [f"{name}: {table.type}[{', '.join(map(str, table.fixed_shape))}] = [", *rows, "]"]
 
 
 def _indented(lines: Sequence[str]) -> list[str]:
@@ -122,8 +129,8 @@ class _BodyPrinter:
         params = ", ".join(f"{self.name(param)}: {param.type}" for param in function.params)
         head = f"def {self.names.of(function)}({params}) -> {function.type}:"
         if function.result is None:
-            symbol = f"({function.name!r})" * (function.name != self.names.of(function))
-            return [["@extern" + symbol, head + " ..."]]
+            decorator = "@extern" if function.name == self.names.of(function) else f"@extern({function.name!r})"
+            return [[decorator, head + " ..."]]
         self.inlined = inlined_values(function.body, function.result)
         body = [*self.block(function.body), f"return {self.text(function.result)}"]
         return [*self.helpers, ["@noinline", head, *_indented(body)]]
@@ -156,18 +163,17 @@ class _BodyPrinter:
                 return [f"{self.name(node)} = {text}"]
             case Assign():
                 text = self.text(node.value, typed=False)
-                return [f"{self.name(node.variable)}{f': {node.variable.type}' * node.declares} = {text}"]
+                annotation = f": {node.variable.type}" if node.declares else ""
+                return [f"{self.name(node.variable)}{annotation} = {text}"]
             case Store():
                 place, text = self.element(node.buffer, node.indices), self.text(node.value, typed=False)
-                return [f"atomic_add({place}, {text})" if node.adds else f"{place} = {text}"]
+                mask = "" if node.mask is None else f"  # where {self.text(node.mask)}"
+                return [f"atomic_add({place}, {text})" if node.adds else f"{place} = {text}{mask}"]
             case If():
                 lines = [f"if {self.text(node.condition)}:", *_indented(self.block(node.then))]
                 return [*lines, "else:", *_indented(self.block(node.otherwise))] if node.otherwise else lines
             case For():
-                return [
-                    f"for {self.iteration(node.index, node.range, node.parallel)}:",
-                    *_indented(self.block(node.body)),
-                ]
+                return [f"for {self.iteration(node)}:", *_indented(self.block(node.body))]
             case Loop():
                 return ["while True:", *_indented(self.block(node.body))]
             case ExitIf():
@@ -175,16 +181,26 @@ class _BodyPrinter:
             case Check():
                 return [f"assert {self.text(node.condition)}, {node.fault.message!r}"]
             case Reduce():
-                iteration = self.iteration(node.index, node.range)
-                keep = "" if node.keep.constant and not node.test else f" if {self.term(node.test, node.keep)}"
+                iteration = self.iteration(node)
+                keep = f" if {self.term(node.test, node.keep)}" if node.is_filtered else ""
                 element = self.term(node.body, node.element)
-                return [f"{self.name(node.result)} = {node.kind}({element} for {iteration}{keep})"]
-        raise AssertionError(f"{node} has no source form")
+                return [f"{self.name(node.result)} = {node.kind.value}({element} for {iteration}{keep})"]
+            case Stage():
+                return ["with stage:", *_indented(self.block(node.body))]
+            case Barrier():
+                return ["barrier(group)" if node.whole_group else "barrier(subgroup)"]
+            case Return():
+                return ["return"]
+        raise TypeError(f"{node!r} is not a node of the IR")
 
-    def iteration(self, index: Value, range: Range, parallel: bool = False) -> str:
-        bounds = range if range.step.constant != 1 else range[:2] if range.start.constant != 0 else range[1:2]
+    def iteration(self, loop: For | Reduce) -> str:
+        start, stop, step = loop.range
+        bounds = [start, stop, step]
+        if step.constant == 1:
+            bounds = [stop] if start.constant == 0 else [start, stop]
         arguments = ", ".join(self.text(bound, typed=False) for bound in bounds)
-        return f"{self.name(index)} in {'parallel' if parallel else 'range'}({arguments})"
+        form = "parallel" if isinstance(loop, For) and loop.parallel else "range"
+        return f"{self.name(loop.index)} in {'spread' if loop.spread else form}({arguments})"
 
     def term(self, block: Block, result: Value) -> str:
         """One expression for `result`. A generator cannot hold statements, so any there are go into a helper."""
@@ -202,7 +218,7 @@ class _BodyPrinter:
     def text(self, value: Value, least: int = _NOT, typed: bool = True) -> str:
         """`value` as an operand. Unless `typed`, the context gives a constant its type."""
         if value.op == "const":
-            text = print_number(value.attr, value.type)
+            text = print_number(value.number, value.type)
             return f"{value.type}({text})" if typed and value.type is not boolean else text
         if value not in self.inlined:
             return self.name(value)
@@ -211,19 +227,21 @@ class _BodyPrinter:
 
     def operation(self, value: Value) -> tuple[str, int]:
         match value.op:
-            case "load":
-                return self.element(value.attr, value.args), _ATOM
+            case "load" if value.lanes == 1:
+                return self.element(value.buffer, value.args), _ATOM
             case "read":
-                return self.name(value.attr), _ATOM
+                return self.name(value.variable), _ATOM
             case "call":
                 arguments = [self.text(arg, typed=False) for arg in value.args]
-                return f"{self.names.of(value.attr)}({', '.join(arguments)})", _ATOM
+                return f"{self.names.of(value.function)}({', '.join(arguments)})", _ATOM
             case "convert":
                 return f"{value.type}({self.text(value.args[0])})", _ATOM
             case "bitcast" | "truncate":
                 return f"{value.op}({self.text(value.args[0])}, {value.type})", _ATOM
+            case name if name in STRUCTURAL_OPS:
+                return self.scheduled_operation(value), _ATOM
         op = self.ops[value.op]
-        pattern = tuple(type(arg.attr) if _is_number(arg) else arg.type for arg in value.args)
+        pattern = tuple(type(arg.number) if _is_number(arg) else arg.type for arg in value.args)
         settled = any(arg.op != "const" and arg.type is not boolean for arg in value.args)
         signature = op.resolve(pattern)
         typed = not settled or signature is None or signature.args != tuple(arg.type for arg in value.args)
@@ -235,8 +253,19 @@ class _BodyPrinter:
             symbol, precedence = ("not ", _NOT) if value.type is boolean else (op.symbol, _UNARY)
             return symbol + self.text(value.args[0], _UNARY), precedence
         precedence = _PRECEDENCE.get(op.symbol, _COMPARE)
-        left = self.text(value.args[0], precedence + (precedence == _COMPARE), typed)
+        # Comparisons would chain, so the left one needs brackets too.
+        left = self.text(value.args[0], precedence + 1 if precedence == _COMPARE else precedence, typed)
         return f"{left} {op.symbol} {self.text(value.args[1], precedence + 1, typed)}", precedence
+
+    def scheduled_operation(self, value: Value) -> str:
+        arguments = [self.text(arg, typed=False) for arg in value.args]
+        if isinstance(value.attr, Buffer):
+            arguments.insert(0, self.name(value.attr))
+        elif value.attr is not None:
+            arguments.append(str(value.attr))
+        if value.lanes > 1:
+            arguments.append(f"lanes={value.lanes}")
+        return f"{value.op}({', '.join(arguments)})"
 
 
 def _is_number(value: Value) -> bool:

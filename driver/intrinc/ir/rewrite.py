@@ -2,10 +2,28 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, MutableMapping
 from dataclasses import replace
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, Check, ExitIf, For, Function, If, Loop, Node, Range, Reduce, Store, Variable
+from intrinc.ir.nodes import (
+    Assign,
+    Barrier,
+    Block,
+    Check,
+    CountedLoop,
+    ExitIf,
+    For,
+    If,
+    Loop,
+    Node,
+    Range,
+    Reduce,
+    Return,
+    Stage,
+    Store,
+    Variable,
+)
 from intrinc.ir.value import Value
 
 
@@ -17,8 +35,8 @@ class Rewriter:
 
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
-        self.values: dict[Value, Value] = {}
-        self.variables: dict[Variable, Variable] = {}
+        self.values: MutableMapping[Value, Value] = {}
+        self.variables: MutableMapping[Variable, Variable] = {}
 
     def __getitem__(self, value: Value) -> Value:
         """The copy of `value`. Constants and parameters stand for themselves."""
@@ -26,6 +44,9 @@ class Rewriter:
 
     def each(self, values: tuple[Value, ...]) -> tuple[Value, ...]:
         return tuple([self.values.get(value, value) for value in values])
+
+    def range_of(self, loop: CountedLoop) -> Range:
+        return Range(*self.each(loop.range))
 
     def rewritten(self, block: Block, *, repeats: bool = False) -> Block:
         with self.builder.block(repeats=repeats) as nodes:
@@ -36,17 +57,18 @@ class Rewriter:
         for node in block:
             self.node(node)
 
-    def inline_unchanged(self, block: Block) -> None:
-        """Copy a block that the pass must leave alone."""
+    def plain_copier(self) -> Rewriter:
+        """A rewriter that continues this one's copy, for code that the pass must leave alone."""
         copier = Rewriter(self.builder)
         copier.values, copier.variables = self.values, self.variables
-        copier.inline(block)
+        return copier
 
     def node(self, node: Node) -> None:
         match node:
             case Value():
-                self.builder.span = node.span
+                self.builder.span, self.builder.merged_spans = node.span, node.merged_spans or ()
                 copy = self.values[node] = self.value(node)
+                self.builder.span, self.builder.merged_spans = None, ()
                 if copy.name is None and copy.op != "const":
                     copy.name = node.name
             case Assign():
@@ -65,31 +87,34 @@ class Rewriter:
                 self.exit(node)
             case Check():
                 self.check(node)
+            case Stage():
+                self.stage(node)
+            case Return() | Barrier():
+                self.builder.add(replace(node))
             case _:
-                self.builder.add(node)
+                raise TypeError(f"{node!r} is not a node of the IR")
 
     def value(self, node: Value) -> Value:
         if node.op == "read":
-            return self.builder.read(self.variables.get(node.attr, node.attr))
-        return self.builder.value(
-            node.op, node.type, self.each(node.args), node.attr, budget=node.budget, lanes=node.lanes
-        )
+            return self.builder.read(self.variables.get(node.variable, node.variable))
+        args = self.each(node.args)
+        return self.builder.value(node.op, node.type, args, node.attr, budget=node.budget, lanes=node.lanes)
 
     def call(self, node: Value) -> Value:
         """The call, with the function's body rewritten too. By default a pass leaves functions alone."""
-        function: Function = node.attr
-        result = function.result
-
-        def build(*params: Value) -> Value:
-            assert result is not None
-            self.values.update(zip(function.params, params, strict=True))
-            self.inline(function.body)
-            return self[result]
-
-        if result is not None:
+        function = node.function
+        if function.result is not None:
             types = tuple(param.type for param in function.params)
-            function = self.builder.outline(function.name, function, types, build)
+            function = self.builder.outline(function.name, function, types, lambda *params: self.expand(node, params))
         return self.builder.call(function, *self.each(node.args))
+
+    def expand(self, call: Value, args: tuple[Value, ...]) -> Value:
+        """Copy the body of the function that `call` calls, for these arguments, and give its result."""
+        function = call.function
+        assert function.result is not None
+        self.values.update(zip(function.params, args, strict=True))
+        self.inline(function.body)
+        return self[function.result]
 
     def bind(self, bound: Value) -> Value:
         """A fresh copy of a loop's index or a reduction's result."""
@@ -109,9 +134,29 @@ class Rewriter:
         self.builder.add(If(self[node.condition], self.rewritten(node.then), self.rewritten(node.otherwise)))
 
     def counted(self, node: For) -> None:
+        self.copy_loop(node, self.range_of(node))
+
+    def reduce(self, node: Reduce) -> None:
+        self.copy_loop(node, self.range_of(node))
+
+    def copy_loop(self, node: CountedLoop, range: Range, position: Callable[[Value], Value] | None = None) -> None:
+        """Copy the loop onto another range. `position` turns the new index into the one that the body expects."""
         index = self.bind(node.index)
-        body = self.rewritten(node.body, repeats=True)
-        self.builder.add(For(index, Range(*self.each(node.range)), body, node.parallel))
+
+        def copy_block(block: Block) -> Block:
+            with self.builder.block(repeats=True) as nodes:
+                self.values[node.index] = position(index) if position else index
+                self.inline(block)
+            return tuple(nodes)
+
+        if isinstance(node, For):
+            self.builder.add(replace(node, index=index, range=range, body=copy_block(node.body)))
+            return
+        test, keep = copy_block(node.test), self[node.keep]
+        body, element = copy_block(node.body), self[node.element]
+        self.builder.add(
+            Reduce(self.bind(node.result), node.kind, index, range, test, keep, body, element, node.spread)
+        )
 
     def loop(self, node: Loop) -> None:
         self.builder.add(Loop(self.rewritten(node.body, repeats=True)))
@@ -120,12 +165,10 @@ class Rewriter:
         self.builder.add(ExitIf(self[node.condition]))
 
     def check(self, node: Check) -> None:
-        self.builder.add(Check(self[node.condition], node.fault))
+        index = None if node.index is None else self[node.index]
+        self.builder.add(Check(self[node.condition], node.fault, index))
 
-    def reduce(self, node: Reduce) -> None:
-        index = self.bind(node.index)
-        self.builder.add(self.reduction(node, index, Range(*self.each(node.range))))
-
-    def reduction(self, node: Reduce, index: Value, range: Range) -> Reduce:
-        test, body = self.rewritten(node.test), self.rewritten(node.body)
-        return Reduce(self.bind(node.result), node.kind, index, range, test, self[node.keep], body, self[node.element])
+    def stage(self, node: Stage) -> None:
+        with self.builder.closed_block() as body:
+            self.inline(node.body)
+        self.builder.add(replace(node, body=tuple(body)))

@@ -71,6 +71,11 @@ class Type:
         """The exponent of the smallest normal float."""
         return 1 - self.max_exponent
 
+    @property
+    def largest(self) -> float:
+        """The largest finite float."""
+        return math.ldexp(2 - 2.0**-self.fraction_bits, self.max_exponent)
+
     def fit(self, number: Number) -> Number:
         """What converting `number` to this type gives."""
         if self.is_float:

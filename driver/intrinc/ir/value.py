@@ -5,16 +5,37 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, Protocol, TypeAlias, cast
 
 from intrinc.errors import Span
 from intrinc.ir.types import Number, Type
 
 if TYPE_CHECKING:
     from intrinc.ir.builder import Builder
+    from intrinc.ir.nodes import Buffer, Function, Variable
 
 active_builder: ContextVar[Builder] = ContextVar("active_builder")
 _serials = itertools.count()
+
+
+class Instruction(Protocol):
+    """The native rule that a lowered operation is emitted by."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def code(self) -> object: ...
+
+    def __hash__(self) -> int: ...
+
+
+class LaneRange(NamedTuple):
+    first: int
+    length: int
+
+
+Attribute: TypeAlias = "Number | Buffer | Variable | Function | Instruction | LaneRange | None"
 
 
 def _operator(name: str) -> Callable[[Value, Operand], Value]:
@@ -28,23 +49,18 @@ def _reflected(name: str) -> Callable[[Value, Operand], Value]:
 class Value:
     """The result of `op` on `args`.
 
-    Beside the names in the op table, `op` may be one of these, which no rule rewrites:
-
-        const    `attr` is the number               param    a kernel's or function's scalar, or a size
-        bound    defined by a loop or reduction     read     `attr` is the `Variable`
-        load     `attr` is the `Buffer`             call     `attr` is the `Function`
-
-    and the schedules add their own. Once lowered, a table op has its native `Rule` as `attr`.
+    `op` is in the table of `ir/ops.py`, and then `attr` is None until lowering sets the native rule; or it is in that
+    of `ir/structure.py`, which says what its `attr` is. The properties below give `attr` with its type.
     """
 
-    __slots__ = ("args", "attr", "budget", "lanes", "name", "op", "serial", "span", "type")
+    __slots__ = ("args", "attr", "budget", "lanes", "merged_spans", "name", "op", "serial", "span", "type")
 
     def __init__(
         self,
         op: str,
         type: Type,
         args: tuple[Value, ...] = (),
-        attr: Any = None,
+        attr: Attribute = None,
         *,
         budget: float | None = None,
         span: Span | None = None,
@@ -57,14 +73,49 @@ class Value:
         self.attr = attr
         self.budget = budget
         self.span = span
+        self.merged_spans: dict[Span, None] | None = None
+        """Where else the source asks for this very value, so that the report has a row for each place."""
         self.name = name
         self.lanes = lanes
         self.serial = next(_serials)
 
     @property
-    def constant(self) -> Any:
-        """The number, if this is a constant, else None."""
-        return self.attr if self.op == "const" else None
+    def constant(self) -> Number | None:
+        """The number, if this is a constant."""
+        return self.attr if self.op == "const" else None  # type: ignore[return-value]
+
+    @property
+    def integer(self) -> int | None:
+        """The number, if this is an integer or boolean constant."""
+        return self.attr if self.op == "const" and isinstance(self.attr, int) else None
+
+    @property
+    def number(self) -> Number:
+        return cast("Number", self.attr)
+
+    @property
+    def immediate(self) -> int:
+        return cast("int", self.attr)
+
+    @property
+    def buffer(self) -> Buffer:
+        return cast("Buffer", self.attr)
+
+    @property
+    def variable(self) -> Variable:
+        return cast("Variable", self.attr)
+
+    @property
+    def function(self) -> Function:
+        return cast("Function", self.attr)
+
+    @property
+    def lane_range(self) -> LaneRange:
+        return cast("LaneRange", self.attr)
+
+    @property
+    def instruction(self) -> Instruction | None:
+        return cast("Instruction | None", self.attr)
 
     def to(self, type: Type) -> Value:
         """This value converted to `type`."""

@@ -11,6 +11,7 @@ from intrinc.lowering.basics import add_basics
 from intrinc.lowering.rule import Rules
 
 if TYPE_CHECKING:
+    from intrinc.llvm.emitter import Emitter
     from intrinc.llvm.writer import Writer
 
 
@@ -43,7 +44,7 @@ def element_type(type: Type) -> str:
     return "float" if type is f32 else "double" if type is f64 else f"i{type.bits}"
 
 
-def cast(writer: Writer, instruction: str, value: Typed, element: str) -> Typed:
+def cast(writer: Emitter, instruction: str, value: Typed, element: str) -> Typed:
     return writer.emit(element, f"{instruction} {value} to {value._replace(element=element).type}", value.lanes)
 
 
@@ -69,25 +70,35 @@ def half_conversion(element: str) -> Code:
     return code
 
 
-# The instruction for floats, for signed integers, and for the rest.
+class _Binary(NamedTuple):
+    float: str
+    signed: str
+    unsigned: str
+
+    def for_type(self, type: Type) -> str:
+        if type.is_float:
+            return self.float
+        return self.signed if type.is_signed else self.unsigned
+
+
 _BINARY = {
-    "add": ("fadd", "add", "add"),
-    "sub": ("fsub", "sub", "sub"),
-    "mul": ("fmul", "mul", "mul"),
-    "div": ("fdiv", "", ""),
-    "floordiv": ("", "", "udiv"),
-    "mod": ("", "", "urem"),
-    "bitwise_and": ("", "and", "and"),
-    "bitwise_or": ("", "or", "or"),
-    "bitwise_xor": ("", "xor", "xor"),
-    "left_shift": ("", "shl", "shl"),
-    "right_shift": ("", "ashr", "lshr"),
-    "lt": ("fcmp olt", "icmp slt", "icmp ult"),
-    "le": ("fcmp ole", "icmp sle", "icmp ule"),
-    "gt": ("fcmp ogt", "icmp sgt", "icmp ugt"),
-    "ge": ("fcmp oge", "icmp sge", "icmp uge"),
-    "eq": ("fcmp oeq", "icmp eq", "icmp eq"),
-    "ne": ("fcmp une", "icmp ne", "icmp ne"),
+    "add": _Binary("fadd", "add", "add"),
+    "sub": _Binary("fsub", "sub", "sub"),
+    "mul": _Binary("fmul", "mul", "mul"),
+    "div": _Binary("fdiv", "", ""),
+    "floordiv": _Binary("", "", "udiv"),
+    "mod": _Binary("", "", "urem"),
+    "bitwise_and": _Binary("", "and", "and"),
+    "bitwise_or": _Binary("", "or", "or"),
+    "bitwise_xor": _Binary("", "xor", "xor"),
+    "left_shift": _Binary("", "shl", "shl"),
+    "right_shift": _Binary("", "ashr", "lshr"),
+    "lt": _Binary("fcmp olt", "icmp slt", "icmp ult"),
+    "le": _Binary("fcmp ole", "icmp sle", "icmp ule"),
+    "gt": _Binary("fcmp ogt", "icmp sgt", "icmp ugt"),
+    "ge": _Binary("fcmp oge", "icmp sge", "icmp uge"),
+    "eq": _Binary("fcmp oeq", "icmp eq", "icmp eq"),
+    "ne": _Binary("fcmp une", "icmp ne", "icmp ne"),
 }
 
 
@@ -96,6 +107,8 @@ def translate(writer: Writer, node: Value) -> Typed:
     args, source, element = writer.operands(node), node.args[0].type, element_type(node.type)
     first = args[0]
     match node.op:
+        case "unlikely":
+            return first
         case "convert":
             return _convert(writer, first, source, node.type)
         case "bitcast":
@@ -110,7 +123,7 @@ def translate(writer: Writer, node: Value) -> Typed:
         case "bitwise_not":
             text = f"xor {first}, {-1 if node.lanes == 1 else f'splat ({element} -1)'}"
         case _:
-            text = f"{_BINARY[node.op][0 if source.is_float else 1 if source.is_signed else 2]} {first}, {args[1].text}"
+            text = f"{_BINARY[node.op].for_type(source)} {first}, {args[1].text}"
     return writer.emit(element, text, node.lanes)
 
 

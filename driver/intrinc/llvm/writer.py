@@ -1,15 +1,12 @@
-"""Translates scheduled IR into LLVM IR text, at any lane count.
-
-16-bit floats are carried as `i16`, so LLVM never has a reason to call a run-time library for them.
-"""
+"""Translates scheduled IR into LLVM IR text, at any lane count."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from intrinc.ir.layout import Names, ascii_identifier
+from intrinc.ir.layout import ascii_identifier
 from intrinc.ir.nodes import (
     Assign,
     Barrier,
@@ -24,13 +21,16 @@ from intrinc.ir.nodes import (
     Loop,
     Node,
     Return,
+    Stage,
     Store,
-    Variable,
     referenced,
+    walk,
 )
-from intrinc.ir.types import Number, Type, boolean, f32, f64, i64, u8
+from intrinc.ir.structure import STRUCTURAL_OPS
+from intrinc.ir.types import boolean
 from intrinc.ir.value import Value
 from intrinc.llvm.instructions import Typed, cast, element_type, translate
+from intrinc.llvm.memory import MemoryWriter
 
 _RARELY_TAKEN = '!{!"branch_weights", i32 1, i32 100000}'
 
@@ -45,151 +45,93 @@ class EntryPoint(NamedTuple):
     may_alias: frozenset[Buffer] = frozenset()
 
 
-class Writer:
+class Writer(MemoryWriter):
     """A target subclasses this for its attributes, and for whatever its schedule adds to the IR."""
 
     entry_prefix = ""
     attributes = ""
-    table_space = 0
 
     def __init__(self) -> None:
-        self.globals: dict[str, None] = {}
-        self._symbols = Names(spell=ascii_identifier)
-        self._lines: list[str] = []
-        self._allocations: list[str] = []
-        self._texts: dict[Value | Variable | Buffer, str] = {}
+        super().__init__()
         self._exits: list[str] = []
         self._faults: Mapping[Fault, int] = {}
-        self._count = 0
+        self._stage_calls: dict[Stage, str] = {}
+        self._callers_float_mode: Typed | None = None
 
     def module(self, entries: Sequence[EntryPoint]) -> str:
-        functions = [self._function(function) for function in referenced(*(entry.body for entry in entries))[1]]
-        functions += [self._entry(entry) for entry in entries]
+        functions = referenced(*(entry.body for entry in entries)).functions
+        definitions = [*map(self._function, functions), *map(self._entry, entries)]
         # `no-builtins` keeps LLVM from turning a loop into a call of memcpy.
         attributes = f'attributes #0 = {{ nounwind "no-builtins" {self.attributes} }}'
-        return "\n".join([*self.globals, *functions, attributes, f"!0 = {_RARELY_TAKEN}", ""])
+        return "\n".join([*self.globals, *definitions, attributes, f"!0 = {_RARELY_TAKEN}", ""])
+
+    # Functions
 
     def _entry(self, entry: EntryPoint) -> str:
-        self._faults = entry.faults or {}
-        params = self._parameters(entry.params, entry.may_alias)
+        """Each stage is a function of its own. That keeps LLVM's time linear, and its floats inside the float mode."""
+        self._faults, self._callers_float_mode = entry.faults or {}, None
+        stages = [node for node in walk(entry.body) if isinstance(node, Stage)]
+        definitions = [self._stage(stage, entry, position) for position, stage in enumerate(stages)]
+        params = self._begin(entry.params, entry.may_alias)
+        self._callers_float_mode = self.enter_default_float_mode() if stages else None
         self.block(entry.body)
+        if entry.faults is None:
+            self.line("ret void")
+        else:
+            self._return_status("0")
         result = "void" if entry.faults is None else "i32"
-        self.line("ret void" if entry.faults is None else "ret i32 0")
-        return self._definition(f'define {self.entry_prefix} {result} @"{entry.symbol}"({params}) #0')
+        head = f'define {self.entry_prefix} {result} @"{entry.symbol}"({params}) #0'
+        return "\n".join([*definitions, self._definition(head)])
+
+    def _stage(self, stage: Stage, entry: EntryPoint, position: int) -> str:
+        symbol, params = f'@"{entry.symbol}.{position}"', self._begin(entry.params, entry.may_alias)
+        self._stage_calls[stage] = f"call i32 {symbol}({params})"
+        self.block(stage.body)
+        self._return_status("0")
+        return self._definition(f"define internal i32 {symbol}({params}) noinline #0")
 
     def _function(self, function: Function) -> str:
-        head = f"{element_type(function.type)} {self._symbol(function)}({self._parameters(function.params)})"
+        head = f"{element_type(function.type)} {self._symbol(function)}"
         if function.result is None:
             # Without `nobuiltin`, LLVM would fold a known name with the host's library, or swap it for another.
-            return f"declare {head} nounwind nobuiltin"
+            return f"declare {head}({self.parameter_list(function.params)}) nounwind nobuiltin"
+        params = self._begin(function.params)
         self.block(function.body)
         self.line(f"ret {self.operand(function.result)}")
-        return self._definition(f"define internal {head} noinline #0")
+        return self._definition(f"define internal {head}({params}) noinline #0")
 
-    def _symbol(self, thing: Function | Buffer) -> str:
-        is_extern = isinstance(thing, Function) and thing.result is None
-        return f'@"{thing.name}"' if is_extern else f"@{self.private_name(self._symbols.of(thing, thing.name))}"
-
-    def private_name(self, name: str) -> str:
-        """A symbol that no kernel or extern can have."""
-        return f"intrinc${name}"
-
-    def _parameters(self, params: Iterable[Buffer | Value], may_alias: frozenset[Buffer] = frozenset()) -> str:
-        self._texts, texts = {}, []
+    def parameter_list(self, params: Iterable[Buffer | Value], may_alias: frozenset[Buffer] = frozenset()) -> str:
+        """It serves to define a function, and inside that, to pass the same arguments on."""
+        texts = []
         for position, param in enumerate(params):
-            name = self._texts[param] = f"%{ascii_identifier(str(param.name))}.{position}"
             if isinstance(param, Buffer):
-                texts.append(f"ptr {'noalias ' * (param not in may_alias)}{name}")
-            elif param.type is boolean:
-                self._texts[param] = self.emit("i1", f"icmp ne i8 {name}, 0").text
-                texts.append(f"i8 {name}")
+                type = "ptr" if param in may_alias else "ptr noalias"
             else:
-                texts.append(f"{element_type(param.type)} {name}")
+                type = "i8" if param.type is boolean else element_type(param.type)
+            texts.append(f"{type} {_parameter_name(param, position)}")
         return ", ".join(texts)
 
-    def _definition(self, head: str) -> str:
-        text = "\n  ".join([head + " {", *self._allocations, *self._lines]) + "\n}"
-        self._allocations, self._lines = [], []
-        return text
+    def _begin(self, params: Sequence[Buffer | Value], may_alias: frozenset[Buffer] = frozenset()) -> str:
+        """Start a function's body, and give its parameter list."""
+        self._texts = {param: _parameter_name(param, position) for position, param in enumerate(params)}
+        for param in params:
+            if isinstance(param, Value) and param.type is boolean:
+                self._texts[param] = self.emit("i1", f"icmp ne i8 {self._texts[param]}, 0").text
+        return self.parameter_list(params, may_alias)
 
-    def line(self, text: str) -> None:
-        self._lines.append(text)
+    def _return_status(self, status: str) -> None:
+        if self._callers_float_mode is not None:
+            self.restore_float_mode(self._callers_float_mode)
+        self.line(f"ret i32 {status}")
 
-    def _fresh(self) -> str:
-        self._count += 1
-        return f"v{self._count}"
+    def enter_default_float_mode(self) -> Typed | None:
+        """Round to nearest, keep subnormals and mask exceptions. Gives the mode as it was, if the machine has one."""
+        return None
 
-    def emit(self, element: str, instruction: str, lanes: int = 1) -> Typed:
-        result = Typed(element, lanes, "%" + self._fresh())
-        self._lines.append(f"{result.text} = {instruction}")
-        return result
+    def restore_float_mode(self, mode: Typed) -> None:
+        raise NotImplementedError
 
-    def call(self, name: str, element: str | None, args: Sequence[Typed | str], lanes: int = 1) -> Typed:
-        """Declare and call a function. An argument given as text has its type before its last space."""
-        result = Typed(element or "void", lanes, "")
-        types = [arg.type if isinstance(arg, Typed) else arg.rpartition(" ")[0] for arg in args]
-        self.globals[f"declare {result.type} @{name}({', '.join(type.partition(' align')[0] for type in types)})"] = (
-            None
-        )
-        text = f"call {result.type} @{name}({', '.join(map(str, args))})"
-        if element is None:
-            self.line(text)
-            return result
-        return self.emit(element, text, lanes)
-
-    def operand(self, value: Value, lanes: int = 0) -> Typed:
-        """`value`, repeated across `lanes` if it is a scalar."""
-        element = element_type(value.type)
-        if value.op == "const":
-            scalar = _constant(value.attr, value.type)
-            return Typed(element, lanes or 1, f"splat ({element} {scalar})" if lanes > 1 else scalar)
-        typed = Typed(element, value.lanes, self._texts[value])
-        return self.pick(typed, [0] * lanes) if lanes > value.lanes else typed
-
-    def operands(self, node: Value) -> list[Typed]:
-        return [self.operand(arg, node.lanes) for arg in node.args]
-
-    def pick(self, source: Typed, positions: Sequence[int], second: Typed | None = None) -> Typed:
-        """The lanes at `positions`, counting on into `second`. One lane is a scalar."""
-        if list(positions) == list(range(source.lanes)):
-            return source
-        if len(positions) == 1:
-            return self.emit(source.element, f"extractelement {source}, i32 {positions[0]}")
-        type, text = f"<{source.lanes} x {source.element}>", source.text
-        if source.lanes == 1:
-            text = self.emit(source.element, f"insertelement {type} poison, {source}, i32 0").text
-        order = f"<{len(positions)} x i32> <{', '.join(f'i32 {position}' for position in positions)}>"
-        return self.emit(
-            source.element, f"shufflevector {type} {text}, {second or f'{type} poison'}, {order}", len(positions)
-        )
-
-    def join(self, scalars: Sequence[Typed]) -> Typed:
-        vector = Typed(scalars[0].element, len(scalars), "poison")
-        for lane, scalar in enumerate(scalars):
-            vector = self.emit(vector.element, f"insertelement {vector}, {scalar}, i32 {lane}", vector.lanes)
-        return vector
-
-    def branch(
-        self, condition: Typed, then: Callable[[], None], otherwise: Callable[[], None], rare: bool = False
-    ) -> None:
-        first, second, after = self._fresh(), self._fresh(), self._fresh()
-        self.line(f"br {condition}, label %{first}, label %{second}{', !prof !0' * rare}")
-        for label, write in ((first, then), (second, otherwise)):
-            self.line(f"{label}:")
-            write()
-            self.line(f"br label %{after}")
-        self.line(f"{after}:")
-
-    def by_register(self, width: int, args: Sequence[Typed], apply: Callable[..., Typed]) -> Typed:
-        """Apply an instruction that takes exactly `width` lanes to operands with more lanes, or fewer."""
-        lanes = args[0].lanes
-        parts = [
-            apply(*(self.pick(arg, [(first + lane) % lanes for lane in range(width)]) for arg in args))
-            for first in range(0, lanes, width)
-        ]
-        while len(parts) > 1:
-            parts = [self.pick(a, range(2 * a.lanes), b) for a, b in zip(parts[::2], parts[1::2], strict=True)]
-        return self.pick(parts[0], range(lanes))
+    # Statements
 
     def block(self, block: Block) -> None:
         for node in block:
@@ -218,22 +160,27 @@ class Writer:
                     f"{rest}:",
                 ]
             case Check():
-                rest, failure = self._fresh(), self._fresh()
                 failed = self.emit("i1", f"xor {self.operand(node.condition)}, true")
-                self.line(f"br {failed}, label %{failure}, label %{rest}, !prof !0")
-                self._lines += [f"{failure}:", f"ret i32 {self._faults[node.fault]}", f"{rest}:"]
+                self._stop_if(failed, str(self._faults[node.fault]))
+            case Stage():
+                status = self.emit("i32", self._stage_calls[node])
+                self._stop_if(self.emit("i1", f"icmp ne {status}, 0"), status.text)
             case Return():
                 self._lines += ["ret void", f"{self._fresh()}:"]
             case Barrier():
                 self.barrier(node)
+            case _:
+                raise TypeError(f"the LLVM writer cannot translate {node!r}")
+
+    def _stop_if(self, failed: Typed, status: str) -> None:
+        failure, rest = self._fresh(), self._fresh()
+        self._lines += [f"br {failed}, label %{failure}, label %{rest}, !prof !0", f"{failure}:"]
+        self._return_status(status)
+        self.line(f"{rest}:")
 
     def barrier(self, node: Barrier) -> None:
         """A target that uses the GPU schedule must make its threads wait too."""
         self.line("fence seq_cst")
-
-    def allocate(self, type: str) -> str:
-        self._allocations.append(f"%{self._fresh()} = alloca {type}")
-        return self._allocations[-1].partition(" ")[0]
 
     def _loop(self, node: For | Loop) -> None:
         top, body, after = self._fresh(), self._fresh(), self._fresh()
@@ -252,155 +199,54 @@ class Writer:
         self.block(node.body)
         self._lines += [f"br label %{top}", f"{self._exits.pop()}:"]
 
+    # Values
+
     def value(self, node: Value) -> Typed:
-        element = element_type(node.type)
+        if node.op in STRUCTURAL_OPS:
+            return self._structural(node)
+        code = node.instruction.code if node.instruction else None
+        result: Typed = code(self, node) if callable(code) else translate(self, node)
+        return result
+
+    def _structural(self, node: Value) -> Typed:
+        element, lanes = element_type(node.type), node.lanes
         match node.op:
             case "read":
-                return self.emit(
-                    element, f"load {Typed(element, node.lanes, '').type}, ptr {self._texts[node.attr]}", node.lanes
-                )
+                type = Typed(element, lanes, "").type
+                return self.emit(element, f"load {type}, ptr {self._texts[node.variable]}", lanes)
             case "load":
                 return self.load(node)
             case "call":
-                args = [self._to_memory(arg) for arg in self.operands(node)]
-                return self.emit(element, f"call {element} {self._symbol(node.attr)}({', '.join(map(str, args))})")
+                args = ", ".join(str(self._to_memory(arg)) for arg in self.operands(node))
+                return self.emit(element, f"call {element} {self._symbol(node.function)}({args})")
             case "lane":
-                return Typed("i64", node.lanes, f"<{', '.join(f'i64 {lane}' for lane in range(node.lanes))}>")
+                return Typed("i64", lanes, _multiples(1, lanes))
             case "ramp":
-                steps = ", ".join(f"i64 {lane * node.attr}" for lane in range(node.lanes))
-                return self.emit(element, f"add {self.operands(node)[0]}, <{steps}>", node.lanes)
+                return self.emit(element, f"add {self.operands(node)[0]}, {_multiples(node.immediate, lanes)}", lanes)
             case "address":
-                return cast(self, "ptrtoint", self.address(node.attr, node.args[0]), element)
+                return cast(self, "ptrtoint", self.address(node.buffer, node.args[0]), element)
             case "part":
-                return self.pick(self.operand(node.args[0]), range(node.attr[0], sum(node.attr)))
-            case "splat" | "unlikely" | "streamed":
-                return self.operand(node.args[0], node.lanes)
-            case "first" | "extract":
-                return self.pick(self.operand(node.args[0]), [node.attr or 0])
+                first, length = node.lane_range
+                return self.pick(self.operand(node.args[0]), range(first, first + length))
+            case "splat" | "streamed":
+                return self.operand(node.args[0], lanes)
+            case "first":
+                return self.pick(self.operand(node.args[0]), [0])
+            case "extract":
+                return self.pick(self.operand(node.args[0]), [node.immediate])
             case "pack":
                 return self.join([self.operand(arg) for arg in node.args])
             case "shuffle":
-                return self.pick(self.operand(node.args[0]), [lane ^ node.attr for lane in range(node.lanes)])
+                return self.pick(self.operand(node.args[0]), [lane ^ node.immediate for lane in range(lanes)])
             case "any":
                 mask = self.operand(node.args[0])
                 return self.call(f"llvm.vector.reduce.or.{mask.suffix}", "i1", [mask])
-        code = node.attr.code if node.attr and node.attr.code else translate
-        result: Typed = code(self, node)
-        return result
-
-    def base_address(self, buffer: Buffer) -> str:
-        if buffer not in self._texts:
-            element = element_type(_stored(buffer.type))
-            if buffer.access == "local":
-                self._texts[buffer] = self.allocate(f"[{buffer.shape[0].attr} x {element}], align 64")
-                return self._texts[buffer]
-            items = ", ".join(f"{element} {_constant(number, _stored(buffer.type))}" for number in buffer.data)
-            contents = f"constant [{len(buffer.data)} x {element}] [{items}]"
-            self._texts[buffer] = self.define_global(buffer, self.table_space, contents)
-        return self._texts[buffer]
-
-    def define_global(self, buffer: Buffer, space: int, contents: str) -> str:
-        symbol = self._symbol(buffer)
-        self.globals[f"{symbol} = internal addrspace({space}) {contents}, align 64"] = None
-        return f"addrspacecast (ptr addrspace({space}) {symbol} to ptr)" if space else symbol
-
-    def address(self, buffer: Buffer, index: Value) -> Typed:
-        offset = self.operand(index)
-        # An index that is used is never negative, and a 32-bit one makes for a cheaper gather.
-        if index.type.bits < 32 or (index.type.bits == 32 and not index.type.is_signed and not buffer.data):
-            wide = Typed("i32" if index.type.bits < 32 else element_type(i64), index.lanes, "")
-            offset = self.emit(wide.element, f"zext {offset} to {wide.type}", index.lanes)
-        element = element_type(_stored(buffer.type))
-        return self.emit("ptr", f"getelementptr {element}, ptr {self.base_address(buffer)}, {offset}", index.lanes)
-
-    def _to_memory(self, value: Typed) -> Typed:
-        if value.element != "i1":
-            return value
-        return self.emit("i8", f"zext {value} to {value._replace(element='i8').type}", value.lanes)
-
-    def load(self, node: Value) -> Typed:
-        index, mask = node.args[0], self.operand(node.args[1], node.lanes) if node.args[1:] else None
-        data = Typed(element_type(_stored(node.type)), node.lanes, "zeroinitializer")
-        if index.op != "ramp":
-            data = self.read(self.address(node.attr, index), data, node.type.bytes, mask)
-        for pointer, lanes in self._runs(node.attr, index):
-            run = self.read(
-                pointer, data._replace(text="zeroinitializer"), node.type.bytes, mask and self._spread(mask, lanes)
-            )
-            places = {lane: node.lanes + place for place, lane in enumerate(lanes)}
-            data = self.pick(data, [places.get(lane, lane) for lane in range(node.lanes)], run)
-        return self.emit("i1", f"icmp ne {data}, zeroinitializer", node.lanes) if node.type is boolean else data
-
-    def store(self, node: Store) -> None:
-        index, data, size = node.indices[0], self._to_memory(self.operand(node.value)), node.buffer.type.bytes
-        mask = None if node.mask is None else self.operand(node.mask, data.lanes)
-        if node.adds:
-            self.add_to(self.address(node.buffer, index), data)
-        elif node.value.op == "streamed" and index.lanes == 1 and mask is None:
-            self._stream(self.address(node.buffer, index), data, size, self.operand(node.value.args[1]))
-        elif index.op != "ramp":
-            self.write(self.address(node.buffer, index), data, size, mask)
-        for pointer, lanes in self._runs(node.buffer, index):
-            active = self._spread(mask or _everyone(data.lanes), lanes) if mask or None in lanes else None
-            self.write(pointer, self._spread(data, lanes), size, active)
-
-    def _stream(self, pointer: Typed, data: Typed, size: int, is_wanted: Typed) -> None:
-        alignment = min(size * data.lanes, 64)
-        offset = self.emit("i64", f"and {cast(self, 'ptrtoint', pointer, 'i64')}, {alignment - 1}")
-        streams = self.emit("i1", f"and {is_wanted}, {self.emit('i1', f'icmp eq {offset}, 0').text}")
-        streaming = partial(self.line, f"store {data}, {pointer}, align {alignment}, !nontemporal !{{i32 1}}")
-        self.branch(streams, streaming, partial(self.write, pointer, data, size, None))
-
-    def _runs(self, buffer: Buffer, index: Value) -> Iterator[tuple[Typed, list[int | None]]]:
-        """Stretches of memory that cover a ramp and nothing outside it; and for each place in one, whose lane it is."""
-        if index.op != "ramp":
-            return
-        lanes, first = index.lanes, self.address(buffer, index.args[0])
-        owners = {lane * index.attr: lane for lane in range(lanes)}
-        low, high = min(owners), max(owners)
-        for start in (min(start, high + 1 - lanes) for start in range(low, high + 1, lanes)):
-            pointer = self.emit("ptr", f"getelementptr {element_type(_stored(buffer.type))}, {first}, i64 {start}")
-            yield pointer, [owners.pop(start + place, None) for place in range(lanes)]
-
-    def _spread(self, vector: Typed, lanes: list[int | None]) -> Typed:
-        positions = [vector.lanes if lane is None else lane for lane in lanes]
-        return self.pick(vector, positions, vector._replace(text="zeroinitializer"))
-
-    def read(self, pointer: Typed, zero: Typed, size: int, mask: Typed | None) -> Typed:
-        """Elements of `size` bytes, in a vector like `zero`: from one address on, or else gathered from several."""
-        if pointer.lanes == 1 and mask is None:
-            return self.emit(zero.element, f"load {zero.type}, {pointer}, align {size}", zero.lanes)
-        name = _masked("load" if pointer.lanes == 1 else "gather", zero, pointer)
-        args: list[Typed | str] = [f"{pointer.type} align {size} {pointer.text}", mask or _everyone(zero.lanes), zero]
-        return self.call(name, zero.element, args, zero.lanes)
-
-    def write(self, pointer: Typed, data: Typed, size: int, mask: Typed | None) -> None:
-        if pointer.lanes == 1 and mask is None:
-            self.line(f"store {data}, {pointer}, align {size}")
-        else:
-            name = _masked("store" if pointer.lanes == 1 else "scatter", data, pointer)
-            self.call(name, None, [data, f"{pointer.type} align {size} {pointer.text}", mask or _everyone(data.lanes)])
-
-    def add_to(self, pointer: Typed, amount: Typed) -> None:
-        """`atomic_add`. The SIMD schedule gives such a kernel one thread, so a plain addition serves."""
-        before = self.emit(amount.element, f"load {amount.type}, {pointer}")
-        after = self.emit(amount.element, f"{'fadd' if amount.element == 'float' else 'add'} {before}, {amount.text}")
-        self.line(f"store {after}, {pointer}")
+        raise TypeError(f"the LLVM writer cannot translate `{node.op}`")
 
 
-def _everyone(lanes: int) -> Typed:
-    return Typed("i1", lanes, "splat (i1 true)")
+def _parameter_name(param: Buffer | Value, position: int) -> str:
+    return f"%{ascii_identifier(str(param.name))}.{position}"
 
 
-def _masked(access: str, data: Typed, pointer: Typed) -> str:
-    return f"llvm.masked.{access}.{data.suffix}.{'p0' if pointer.lanes == 1 else f'v{pointer.lanes}p0'}"
-
-
-def _stored(type: Type) -> Type:
-    return u8 if type is boolean else type
-
-
-def _constant(number: Number, type: Type) -> str:
-    if type in (f32, f64):
-        return f"0x{f64.to_bits(number):016X}"
-    return str(bool(number)).lower() if type is boolean else str(type.signed.fit(type.to_bits(number)))
+def _multiples(step: int, lanes: int) -> str:
+    return f"<{', '.join(f'i64 {lane * step}' for lane in range(lanes))}>"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from intrinc.analysis.intervals import Interval
 from intrinc.ir.types import INTEGERS, NUMBERS, TYPES, UNSIGNED, Type, boolean
 from intrinc.lowering.rule import Call, Rules
 
@@ -15,15 +16,11 @@ BASIC = "instruction"
 
 
 def count_is_in_range(call: Call) -> bool:
-    count = call.args[1]
-    limit = count.args[1].constant if count.op == "bitwise_and" else count.constant
-    return limit is not None and 0 <= limit < count.type.bits
+    return call.interval(1).is_within(Interval(0, call.result.bits - 1))
 
 
 def divisor_is_positive(call: Call) -> bool:
-    divisor = call.args[1]
-    least = divisor.args[1].constant if divisor.op == "max" else divisor.constant
-    return least is not None and least > 0
+    return call.interval(1).low > 0
 
 
 def add_basics(rules: Rules, floats: Sequence[Type]) -> None:

@@ -95,7 +95,9 @@ class Chooser:
     def _weigh(self, plugin: str, rule: Rule, call: Call, type: Type, budget: float | None, depth: int) -> Candidate:
         op = self.ops[call.op]
         rounds = op.accuracy != "exact" and call.result.is_float and not _widens(call)
-        bound = CORRECTLY_ROUNDED * (rounds and not rule.via) if rule.max_ulp is None else rule.max_ulp
+        bound = rule.max_ulp
+        if bound is None:
+            bound = CORRECTLY_ROUNDED if rounds and not rule.via else 0.0
         favoured, limit = rule.vendor and self.settings.math == "vendor", math.inf
         if op.takes_budget and type.is_float and not (favoured and budget is None):
             limit = default_budget(op, type) if budget is None else budget

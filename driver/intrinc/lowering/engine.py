@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from intrinc.analysis.forms import INDEX_OPERATIONS
 from intrinc.errors import Diagnostic, Error, Span, raise_all
 from intrinc.ir.builder import Builder, identity
-from intrinc.ir.nodes import Block, Program
+from intrinc.ir.dead_code import remove_dead_code
+from intrinc.ir.nodes import Program
 from intrinc.ir.ops import CASTS, Op
-from intrinc.ir.prune import prune
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import Type, boolean
 from intrinc.ir.value import Value
@@ -48,16 +49,19 @@ class Lowering(NamedTuple):
 class Engine(Builder):
     """A builder that lowers each operation as it is built, so the calls inside a rule are lowered in their turn.
 
-    With `only`, just that plugin's rules are expanded, and every other call is left standing.
+    With `only`, just that plugin's rules are expanded, and every other call is left standing. With `keeps_indices`, the
+    integer operations that the analysis reads are left standing too, though the log says what they will become.
     """
 
-    def __init__(self, chooser: Chooser, only: str | None = None) -> None:
+    def __init__(self, chooser: Chooser, only: str | None = None, keeps_indices: bool = False) -> None:
         super().__init__(chooser.ops)
         self.chooser = chooser
         self.only = only
+        self.keeps_indices = keeps_indices
         self.expanded = False
         self._chain: list[Rule] = []
         self._steps: dict[Hashable, Step] = {}
+        self._inner_steps: dict[Hashable, tuple[Step, ...]] = {}
         self._log: list[tuple[Span, Step]] = []
 
     def lower(self, program: Program) -> tuple[Program, list[Lowering]]:
@@ -65,48 +69,55 @@ class Engine(Builder):
         for kernel in program.kernels:
             self._log = []
             lowerer = _Lowerer(self)
-            kernels.append(replace(kernel, body=lowerer.lower(kernel.body)))
+            with self:
+                kernels.append(replace(kernel, body=remove_dead_code(lowerer.rewritten(kernel.body))))
             log += [Lowering(kernel.name, span, step) for span, step in self._log]
             problems += lowerer.problems
         raise_all(problems)
         return replace(program, kernels=tuple(kernels)), log
 
-    def lower_block(self, block: Block) -> Block:
-        """Lower what a schedule has added to a lowered kernel."""
-        lowerer = _Lowerer(self)
-        lowered = lowerer.lower(block)
-        raise_all(lowerer.problems)
-        return lowered
-
     def compute(self, op: Op, args: tuple[Value, ...], type: Type, budget: float | None) -> Value:
         call = self.chooser.call(op.name, args, type)
         if budget is None and op.takes_budget and type.is_float:
-            # A rule's claim must hold whatever the user's budget, so the calls inside it never see that.
-            budget = self.chooser.settings.asked_budget(op, type) if not self._chain else None
-            budget = default_budget(op, type) if self._chain and op.accuracy == "budget" else budget
-        pinned = self.chooser.pinned
-        is_pinned = (
-            pinned
-            and not self._chain
-            and op.name == pinned.rule.op
-            and all(arg.op in ("load", "const") for arg in args)
-        )
-        choice = pinned if pinned and is_pinned else self.chooser.choose(call, budget, self.span)
-        if choice.rule.is_native:
-            result, steps = self.value(op.name, type, args, choice.rule), ()
+            budget = self._implied_budget(op, type)
+        choice = self._pinned(call) or self.chooser.choose(call, budget, self.span)
+        steps: tuple[Step, ...] = ()
+        if self.keeps_indices and not self._chain and op.name in INDEX_OPERATIONS and type.is_integer:
+            if not choice.rule.is_native:
+                with self.block():
+                    _, steps = self._expand(choice, call)
+            result = self.value(op.name, type, args)
+        elif choice.rule.is_native:
+            result = self.value(op.name, type, args, choice.rule)
         elif self.only not in (None, choice.plugin):
             return self.value(op.name, type, args, budget=budget)
         else:
             key = (choice.rule, type, choice.inner_budget, *map(identity, args))
-            if key not in self._shared:
-                self._shared[key] = self._expand(choice, call)
-            result, steps = self._shared[key]
-        step = Step(op.name, subject(call), type, choice, steps)
-        if self._chain:
-            self._steps.setdefault((choice.rule, step.type, type), step)
-        elif self.span and (choice.rule.name != BASIC or (op.family != "operator" and type is not boolean)):
-            self._log.append((self.span, step))
+            if key not in self._available:
+                self._available[key], self._inner_steps[key] = self._expand(choice, call)
+                self.expanded = self.expanded or not self._chain
+            result, steps = self._available[key], self._inner_steps[key]
+        self._record(op, Step(op.name, subject(call), type, choice, steps))
         return result
+
+    def _implied_budget(self, op: Op, type: Type) -> float | None:
+        if not self._chain:
+            return self.chooser.settings.asked_budget(op, type)
+        # A rule's claim must hold whatever the user's budget, so the calls inside it never see that.
+        return default_budget(op, type) if op.accuracy == "budget" else None
+
+    def _pinned(self, call: Call) -> Candidate | None:
+        pinned = self.chooser.pinned
+        if pinned is None or self._chain or call.op != pinned.rule.op:
+            return None
+        return pinned if all(arg.op in ("load", "const") for arg in call.args) else None
+
+    def _record(self, op: Op, step: Step) -> None:
+        is_plain_operator = step.choice.rule.name == BASIC and (op.family == "operator" or step.result is boolean)
+        if self._chain:
+            self._steps.setdefault((step.choice.rule, step.type, step.result), step)
+        elif not is_plain_operator:
+            self._log += [(span, step) for span in (self.span, *self.merged_spans) if span]
 
     def _expand(self, choice: Candidate, call: Call) -> tuple[Value, tuple[Step, ...]]:
         rule = choice.rule
@@ -119,7 +130,7 @@ class Engine(Builder):
                         f"{culprit} must rewrite its op into simpler ones")  # fmt: skip
         keywords: dict[str, Any] = {"to": call.result} if call.op in CASTS else {}
         keywords |= {"max_ulp": choice.inner_budget} if rule.via else {}
-        outer, self._steps, self.expanded = self._steps, {}, True
+        outer, self._steps = self._steps, {}
         self._chain.append(rule)
         try:
             result, steps = rule.expand(*call.args, **keywords), tuple(self._steps.values())
@@ -139,10 +150,6 @@ class _Lowerer(Rewriter):
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine)
         self.problems: list[Diagnostic] = []
-
-    def lower(self, block: Block) -> Block:
-        with self.builder:
-            return prune(self.rewritten(block))
 
     def value(self, node: Value) -> Value:
         if node.op == "call":
@@ -165,7 +172,7 @@ def trace(program: Program, chooser: Chooser, plugins: list[str]) -> Iterator[tu
     while changed:
         changed = False
         for plugin in plugins:
-            engine = Engine(chooser, only=plugin)
+            engine = Engine(chooser, only=plugin, keeps_indices=True)
             lowered, _ = engine.lower(program)
             if engine.expanded:
                 program, changed = lowered, True

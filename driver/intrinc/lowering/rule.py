@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
+from intrinc.analysis.intervals import Interval, interval
 from intrinc.ir.types import Number, Type
 from intrinc.ir.value import Value
 
@@ -21,6 +22,10 @@ class Call(NamedTuple):
     result: Type
     features: frozenset[str]
     portable: bool
+
+    def interval(self, position: int) -> Interval:
+        """The least and the greatest that an integer argument can be."""
+        return interval(self.args[position])
 
 
 class Via(NamedTuple):
@@ -45,7 +50,7 @@ class Rule:
     """Roughly, instructions for each element."""
     expand: Callable[..., Value] | None = None
     """Builds the result from the arguments; a cast also gets `to=`. Without it, the target emits the op itself."""
-    code: Any = None
+    code: object = None
     """For a native rule, whatever the target's writer needs."""
     max_ulp: float | None = None
     """The error bound. Left out, the result is just what the op's definition says."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from intrinc.errors import Error
 from intrinc.ir.ops import Op
 from intrinc.ir.types import Type
+from intrinc.machine import Machine
 
 MATH_MODES = ("auto", "vendor", "portable")
 CORRECTLY_ROUNDED = 0.5
@@ -17,8 +18,7 @@ _DEFAULT_BUDGET_16_BIT = 0.51
 @dataclass(frozen=True)
 class Settings:
     target: str
-    arch: str
-    features: frozenset[str]
+    machine: Machine
     max_ulp: float | None = None
     math: str = "auto"
     fp_contract: bool = True
@@ -28,6 +28,14 @@ class Settings:
             raise Error("option", f"unknown math mode {self.math!r}", help=f"choose one of {', '.join(MATH_MODES)}")
         if self.max_ulp is not None and not (isinstance(self.max_ulp, int | float) and self.max_ulp >= 0):
             raise Error("option", f"the budget must be a number of ULP, not {self.max_ulp!r}")
+
+    @property
+    def arch(self) -> str:
+        return self.machine.arch
+
+    @property
+    def features(self) -> frozenset[str]:
+        return self.machine.features
 
     def asked_budget(self, op: Op, type: Type) -> float | None:
         """The budget that `--max-ulp` sets for a call that has none of its own."""

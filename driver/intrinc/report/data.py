@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from intrinc.errors import Source
 from intrinc.lowering.engine import Step
+from intrinc.schedule.remarks import describe_remarks
 from intrinc.target import Job, Output
 
 Report: TypeAlias = dict[str, Any]
@@ -16,13 +17,14 @@ Report: TypeAlias = dict[str, Any]
 def build_report(source: Source, job: Job, output: Output, problems: Sequence[str]) -> Report:
     settings = job.settings
     kernels = []
-    for kernel in job.program.kernels:
+    for kernel in job.kernels:
         checks = [
             {"status": code, "kind": fault.kind, "message": fault.message}
             | ({"line": fault.span.line, "source": fault.span.text} if fault.span else {})
             for fault, code in kernel.faults.items()
         ]
-        kernels.append({"name": kernel.name, **output.kernels.get(kernel.name, {}), "checks": checks})
+        details = {"remarks": describe_remarks(kernel), **output.kernels.get(kernel.name, {})}
+        kernels.append({"name": kernel.name, **details, "checks": checks})
     lowerings = {
         (kernel, span, step.op, step.type, step.result, step.choice.rule): {
             "kernel": kernel,

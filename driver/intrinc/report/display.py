@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rich import box
@@ -68,12 +68,7 @@ def print_report(console: Console, report: Report, written: str | None) -> None:
         print_table(console, ["function", "schedule"], (_kernel_row(each)[:2] for each in report["kernels"]))
     else:
         console.print("No function calls anything that intrinc supplies.")
-    remarks = [
-        ("check", f"line {check['line']}: `{check['source']}` is checked each time it runs")
-        for kernel in report["kernels"]
-        for check in kernel["checks"]
-        if check["kind"] == "index"
-    ]
+    remarks = [remark for kernel in report["kernels"] for remark in _kernel_remarks(kernel)]
     remarks += [("warning" if note in report["warnings"] else "note", note) for note in report["notes"]]
     if remarks or written:
         console.print()
@@ -82,6 +77,15 @@ def print_report(console: Console, report: Report, written: str | None) -> None:
         console.print(cell(f"{label}: ", "yellow") + Text(("\n" + " " * (len(label) + 2)).join(lines)))
     if written:
         console.print(cell("wrote ", "green") + cell(written, "bold"), soft_wrap=True)
+
+
+def _kernel_remarks(kernel: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Each with its label."""
+    for remark in kernel.get("remarks", ()):
+        yield remark["kind"], f"line {remark['line']}: {remark['message']}"
+    for check in kernel["checks"]:
+        if check["kind"] in ("index", "overflow"):
+            yield "check", f"line {check['line']}: `{check['source']}` is checked each time it runs"
 
 
 def _lowering_rows(lowerings: list[dict[str, Any]], arrow: str) -> list[list[Text]]:

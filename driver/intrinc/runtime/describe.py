@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import cast
 
-from intrinc.analysis.independence import elementwise_pairs
 from intrinc.errors import Span
 from intrinc.ir.nodes import Buffer, Fault, Kernel
 from intrinc.ir.printer import print_dimension
@@ -26,7 +25,7 @@ from intrinc.runtime.sizes import OPS
 def signature_of(kernel: Kernel) -> KernelSignature:
     in_place = (
         InPlacePair(output.name, input.name, needs_copy=not is_read_first)
-        for (output, input), is_read_first in elementwise_pairs(kernel).items()
+        for (output, input), is_read_first in kernel.in_place.items()
     )
     return KernelSignature(
         name=kernel.name,
@@ -58,8 +57,8 @@ def _number(value: Value, kind: Kind) -> Parameter:
 
 
 def _fault(fault: Fault) -> FaultDescription:
-    extent = getattr(fault, "extent", None)
-    return FaultDescription(fault.message, _place(fault.span), None if extent is None else _dimension(extent))
+    extent = _dimension(fault.dimension.extent) if fault.dimension else None
+    return FaultDescription(fault.message, _place(fault.span), extent)
 
 
 def _place(span: Span | None) -> Place | None:

@@ -1,1 +1,1 @@
-"""Maps the loops of a lowered kernel onto lanes, threads and launches. Targets configure these passes."""
+"""Maps the loops of a lowered kernel onto lanes, threads and launches. `pipeline.py` lists the passes."""

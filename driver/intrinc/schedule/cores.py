@@ -1,9 +1,13 @@
-"""Lets several threads run one kernel on a CPU. It is cut into the same stages as for a GPU, so no result depends on
-the number of threads.
+"""Lets several threads run one kernel on a CPU. Its stages are a GPU's, so no result depends on the number of threads.
 
-After its sizes, such a kernel takes `wanted`, `scratch`, `stage`, `part` and `parts`. With a stage of `WHOLE`, it works
-out how many threads, up to `parts`, the job is worth, and leaves that in `wanted`; if it is 1, it runs every stage.
+After its sizes, the kernel takes `wanted`, `scratch`, `stage`, `part` and `parts`. With a stage of `WHOLE`, it works
+out how many threads, up to `parts`, the job is worth, and leaves that in `wanted`; if that is 1, it runs every stage.
 With any other, it runs that stage, or one of `parts` equal shares of it.
+
+    with stage:                      if stage == 0 or (stage == WHOLE and wanted == 1):
+        for i in parallel(n):            with stage:
+            y[i] = 0                         for i in parallel(min(share, n - part*share)):
+                                                 y[part*share + i] = 0
 """
 
 from __future__ import annotations
@@ -11,20 +15,43 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Block, Buffer, For, If, Kernel, Loop, Reduce, Store, memory_access, walk
-from intrinc.ir.rewrite import Rewriter
-from intrinc.ir.types import f32, i64, u64
+from intrinc.ir.builder import Builder, make_range
+from intrinc.ir.nodes import (
+    Block,
+    Buffer,
+    For,
+    If,
+    Kernel,
+    Loop,
+    Node,
+    Reduce,
+    Stage,
+    Store,
+    memory_access,
+    walk,
+)
+from intrinc.ir.ranges import round_up, trip_count
+from intrinc.ir.structure import is_pure
+from intrinc.ir.types import f32, i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import builder, op, select
-from intrinc.schedule.stages import SCRATCH, Stage, cut_into_stages
+from intrinc.passes.manager import Context
+from intrinc.passes.transform import Transform
+from intrinc.schedule.extents import is_formula, upper_bound
+from intrinc.schedule.loops import body_of
+from intrinc.schedule.scratch import SCRATCH
 
 WHOLE = -1
-_WANTED = Buffer("wanted", i64, (), "out")
+WANTED = Buffer("wanted", i64, (), "runtime")
+
 # About 100 microseconds, or twice what it takes to wake a thread.
 _INSTRUCTIONS_FOR_A_THREAD = 1_000_000
 _INSTRUCTIONS_FOR_AN_ACCESS = 8
-_UNKNOWN_TURNS = 32
+_UNKNOWN_TRIP_COUNT = 32
+_LONGEST_FORMULA = 200
+# Shares of this many iterations have whole vectors, and meet at the edge of a cache line.
+_GRAIN = 64
+_FEWEST_TO_ROUND = 1024
 
 
 class Sharing(NamedTuple):
@@ -33,71 +60,122 @@ class Sharing(NamedTuple):
     scratch_bytes: int
 
 
-def share_among_cores(kernel: Kernel, register_bits: int, builder: Builder) -> tuple[Kernel, Sharing | None]:
-    stages, scratch_bytes = cut_into_stages(kernel.body, builder)
-    sharing = Sharing(tuple(map(_is_divisible, stages)), scratch_bytes)
-    if not any(sharing.stages):
-        return kernel, None
-    asked, part, parts = (Value("param", i64, name=name) for name in ("stage", "part", "parts"))
-    with builder, builder.block() as body:
-        worth = _work(kernel.body) * (1 / (register_bits * _INSTRUCTIONS_FOR_A_THREAD))
-        wanted = op.max(op.min(worth.to(i64), parts), 1)
-        builder.add(Store(_WANTED, (const(0, i64),), wanted))
-        for position, (stage, is_divisible) in enumerate(zip(stages, sharing.stages, strict=True)):
-            with builder.when(select(asked == WHOLE, wanted == 1, asked == position)):
-                _copy_part(stage, is_divisible, part, select(asked == WHOLE, 1, parts))
-    params = (*kernel.params, *kernel.sizes, _WANTED, SCRATCH)
-    return replace(kernel, params=params, sizes=(asked, part, parts), body=tuple(body)), sharing
+def sharing_of(kernel: Kernel) -> Sharing:
+    """For a kernel that has been through this pass."""
+    stages = [node.then[0] for node in kernel.body if isinstance(node, If) and isinstance(node.then[0], Stage)]
+    return Sharing(tuple(stage.parallel for stage in stages), kernel.scratch_words * SCRATCH.type.bytes)
 
 
-def _is_divisible(stage: Stage) -> bool:
-    """Atomic additions keep their order, and an outside function may not be reentrant."""
-    return stage.spans_grid and not any(
-        (isinstance(node, Store) and node.adds)
-        or (isinstance(node, Value) and node.op == "call" and node.attr.result is None)
-        for node in walk(stage.body)
-    )
+class ShareAmongCores(Transform):
+    def __init__(self, builder: Builder, context: Context, source: Kernel) -> None:
+        super().__init__(builder, context, source)
+        self._stage, self._part, self._parts = (Value("param", i64, name=name) for name in ("stage", "part", "parts"))
+
+    def transformed(self) -> Kernel:
+        kernel = super().transformed()
+        params = (*kernel.params, *kernel.sizes, WANTED, SCRATCH)
+        return replace(kernel, params=params, sizes=(self._stage, self._part, self._parts))
+
+    def body(self) -> None:
+        builder, first = self.builder, const(0, i64)
+        stages = [self._divisible_or_not(node) for node in self.source.body if isinstance(node, Stage)]
+        is_whole = self._stage == WHOLE
+        with builder.when(is_whole):
+            builder.add(Store(WANTED, (first,), const(1, i64)))
+            if any(stage.parallel for stage in stages):
+                with builder.when(self._parts > 1):
+                    self._count_threads()
+        runs_all = is_whole & (builder.load(WANTED, first) == 1)
+        for position, stage in enumerate(stages):
+            with builder.when(runs_all | (self._stage == position)):
+                self.stage(stage)
+
+    def _divisible_or_not(self, stage: Stage) -> Stage:
+        reason = next(filter(None, map(_needs_one_thread, walk(stage.body))), None) if stage.parallel else None
+        if reason is None:
+            return stage
+        loop = next(node for node in walk(stage.body) if isinstance(node, For))
+        self.remark("serial", loop.index.span, f"the loop over `{loop.index.name}` runs on one thread: {reason}")
+        return replace(stage, parallel=False)
+
+    def _count_threads(self) -> None:
+        with self.builder.closed_block() as nodes:
+            worth = _work(self.source.body) * (1 / (self.context.register_bits * _INSTRUCTIONS_FOR_A_THREAD))
+            self.builder.add(Store(WANTED, (const(0, i64),), op.max(op.min(worth.to(i64), self._parts), 1)))
+        self.builder.add(Stage(tuple(nodes), parallel=False))
+
+    def stage(self, node: Stage) -> None:
+        if not node.parallel:
+            return super().stage(node)
+        with self.builder.closed_block() as nodes:
+            self.inline(node.body[:-1])
+            self._copy_share(node.body[-1])
+        return self.builder.add(replace(node, body=tuple(nodes)))
+
+    def _copy_share(self, node: Node) -> None:
+        if isinstance(node, If):
+            arms = []
+            for (loop,) in node.blocks:
+                with self.builder.block() as arm:
+                    self._copy_share(loop)
+                arms.append(tuple(arm))
+            return self.builder.add(If(self[node.condition], *arms))
+        assert isinstance(node, For)
+        extent = trip_count(self.range_of(node))
+        parts = select(self._stage == WHOLE, 1, op.max(self._parts, 1))
+        share = extent // parts + 1
+        # With few iterations, rounding would leave threads idle, unless lanes take the iterations anyway.
+        rounded = round_up(share, _GRAIN)
+        share = rounded if node.spread else select(share > _FEWEST_TO_ROUND, rounded, share)
+        first = self._part * share
+        return self.copy_loop(node, make_range(0, op.min(share, extent - first)), lambda offset: first + offset)
 
 
-def _copy_part(stage: Stage, is_divisible: bool, part: Value, parts: Value) -> None:
-    copier = Rewriter(builder())
-    if not is_divisible:
-        return copier.inline(stage.body)
-    copier.inline(stage.body[:-1])
-    loop = stage.body[-1]
-    assert isinstance(loop, For)
-    extent = op.max(copier[loop.range.stop], 0)
-    share = (extent.view(u64) // op.max(parts.view(u64), 1)).view(i64) + 1
-    # Whole cache lines, where there are enough iterations for that to keep every thread busy.
-    share = select(share > 1024, share + 63 & -64, share)
-    with builder().count(0, op.min(share, extent - part * share), name=loop.index.name, parallel=True) as offset:
-        copier.values[loop.index] = part * share + offset
-        return copier.inline(loop.body)
+def _needs_one_thread(node: Node) -> str | None:
+    if isinstance(node, Store) and node.adds:
+        return "its atomic additions keep their order"
+    if isinstance(node, Value) and node.op == "call" and node.function.result is None:
+        return f"`{node.function.name}` may not be reentrant"
+    return None
 
 
 def _work(block: Block) -> Value:
     """Roughly how many bits pass through the machine's registers."""
-    bits, loops = 0, const(0.0, f32)
+    bits, nested = 0, const(0.0, f32)
     for node in block:
+        access = memory_access(node)
         if isinstance(node, For | Reduce | Loop):
-            loops += _turns(node) * _work(sum(node.blocks, ()))
+            nested += _estimated_trip_count(node) * _work(body_of(node))
         elif isinstance(node, If):
-            loops += _work(node.otherwise if node.condition.op == "unlikely" else node.then + node.otherwise)
-        elif (access := memory_access(node)) and access[0].access != "table":
-            bits += access[0].type.bits * _INSTRUCTIONS_FOR_AN_ACCESS
+            nested += _work_of_branch(node)
+        elif isinstance(node, Stage):
+            nested += _work(node.body)
+        elif access and access.buffer.access != "table":
+            bits += access.buffer.type.bits * _INSTRUCTIONS_FOR_AN_ACCESS
         elif isinstance(node, Value):
             bits += max(node.type.bits, 32)
-    return loops + bits
+    return nested + bits
 
 
-def _turns(loop: For | Reduce | Loop) -> Value:
-    if isinstance(loop, Loop) or not all(map(_is_known_on_entry, loop.range)):
-        return const(_UNKNOWN_TURNS, f32)
-    return op.max(builder().rebuild(loop.range.stop) - builder().rebuild(loop.range.start), 0).to(f32)
+def _work_of_branch(node: If) -> Value:
+    if node.condition.op == "unlikely":
+        return _work(node.otherwise)
+    if _is_known_on_entry(node.condition):
+        return select(builder().rebuild(node.condition), _work(node.then), _work(node.otherwise))
+    # Some lane is likely to take each arm.
+    return _work(body_of(node))
 
 
-def _is_known_on_entry(value: Value, depth: int = 8) -> bool:
-    is_arithmetic = depth > 0 and value.op in builder().ops and not value.type.is_float
-    return value.op in ("const", "param") or (
-        is_arithmetic and all(_is_known_on_entry(arg, depth - 1) for arg in value.args)
-    )
+def _estimated_trip_count(loop: For | Reduce | Loop) -> Value:
+    if not isinstance(loop, Loop) and _is_known_on_entry(loop.range.start):
+        stop = upper_bound(loop.range.stop, _is_known_on_entry)
+        if stop is not None:
+            return op.max(stop - builder().rebuild(loop.range.start), 0).to(f32)
+    return const(_UNKNOWN_TRIP_COUNT, f32)
+
+
+def _is_known_on_entry(value: Value) -> bool:
+    def is_integer_arithmetic(part: Value) -> bool:
+        return part.op == "param" or (part.op in builder().ops and is_pure(part) and not part.type.is_float)
+
+    return is_formula(value, is_integer_arithmetic, _LONGEST_FORMULA)

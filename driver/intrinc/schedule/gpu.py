@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from intrinc.errors import printable
-from intrinc.ir.builder import Builder
 from intrinc.ir.layout import Names
-from intrinc.ir.nodes import Block, Buffer, Check, Kernel, referenced, walk
+from intrinc.ir.nodes import Block, Buffer, Kernel, Stage, referenced
 from intrinc.ir.printer import print_dimension
 from intrinc.ir.value import Value
-from intrinc.lowering.engine import Engine
-from intrinc.schedule.flatten import flatten
-from intrinc.schedule.shapes import Shape
-from intrinc.schedule.stages import SCRATCH, cut_into_stages
-from intrinc.schedule.threads import STATUS, WRONG_LAUNCH, Threads
+from intrinc.machine import ThreadModel
+from intrinc.schedule import pipeline
+from intrinc.schedule.remarks import describe_remarks
+from intrinc.schedule.scratch import SCRATCH
+from intrinc.schedule.simd import run_schedule
+from intrinc.schedule.threads import STATUS, WRONG_LAUNCH
 from intrinc.target import Job
 
 
@@ -36,24 +36,27 @@ class Launch:
 class GpuKernel:
     kernel: Kernel
     launches: tuple[Launch, ...]
-    scratch_bytes: int
+    machine: ThreadModel
+
+    @property
+    def scratch_bytes(self) -> int:
+        return self.kernel.scratch_words * SCRATCH.type.bytes
 
     @property
     def params(self) -> tuple[Buffer | Value, ...]:
         """What every launch takes."""
-        return (*self.kernel.params, *self.kernel.sizes, STATUS, *[SCRATCH] * (self.scratch_bytes > 0))
+        params = (*self.kernel.params, *self.kernel.sizes, STATUS)
+        return (*params, SCRATCH) if self.scratch_bytes else params
 
     @property
     def buffers(self) -> list[Buffer]:
         return [param for param in self.params if isinstance(param, Buffer)]
 
     def argument(self, param: Buffer | Value) -> dict[str, Any]:
-        kinds: dict[Buffer | Value, str] = {
-            STATUS: "status",
-            SCRATCH: "scratch",
-            **dict.fromkeys(self.kernel.sizes, "size"),
-        }
-        kind = kinds.get(param) or (param.access if isinstance(param, Buffer) else "scalar")
+        if isinstance(param, Buffer):
+            kind = param.name if param.access == "runtime" else param.access
+        else:
+            kind = "size" if param in set(self.kernel.sizes) else "scalar"
         return {"name": param.name, "kind": kind, "type": param.type.name}
 
     def plan(self, arguments: list[dict[str, Any]]) -> dict[str, Any]:
@@ -62,47 +65,61 @@ class GpuKernel:
             {"entry": each.entry, "arguments": arguments, "block": each.block, "grid": each.grid, "work": each.work}
             for each in self.launches
         ]
-        schedule = ", then ".join(launch.work for launch in self.launches)
-        return {"schedule": schedule, "launches": launches, "scratch_bytes": self.scratch_bytes}
+        may_alias = [pair for pair, as_is in self.kernel.in_place.items() if as_is]
+        return {
+            "schedule": ", then ".join(launch.work for launch in self.launches),
+            "remarks": describe_remarks(self.kernel),
+            "launches": launches,
+            "scratch_bytes": self.scratch_bytes,
+            "may_alias": [{"output": pair.output.name, "input": pair.input.name} for pair in may_alias],
+        }
 
 
-def schedule_gpu(job: Job, spell: Callable[[str], str], most_lanes: int) -> list[GpuKernel]:
-    """`spell` turns a kernel's name into an entry's. `most_lanes` is the most elements that one access can take."""
-    flattener, builder, engine = Builder(job.chooser.ops), Builder(job.chooser.ops), Engine(job.chooser)
-    functions = referenced(*(kernel.body for kernel in job.program.kernels))[1]
+def schedule_gpu(job: Job, spell: Callable[[str], str]) -> list[GpuKernel]:
+    """`spell` turns a kernel's name into an entry's. The job's machine must have `threads`."""
+    kernels, machine = run_schedule(pipeline.GPU, job).kernels, job.settings.machine.threads
+    assert machine
+    functions = referenced(*(kernel.body for kernel in kernels)).functions
     entries = Names([function.name for function in functions if function.result is None], spell)
-    for kernel in job.program.kernels:
+    # Each kernel's first entry has first claim to its name.
+    for kernel in kernels:
         entries.of((kernel, 0), kernel.name)
-    scheduled = []
-    for kernel in job.program.kernels:
-        stages, scratch_bytes = cut_into_stages(flatten(kernel.body, flattener), builder)
-        launches, may_have_failed = [], False
-        for position, stage in enumerate(stages):
-            shape, entry = Shape(stage, most_lanes), entries.of((kernel, position), kernel.name)
-            body = engine.lower_block(Threads(builder, kernel.faults, most_lanes).stage(stage, shape, may_have_failed))
-            with builder, builder.block():
-                groups = shape.groups()
-            grid = print_dimension(groups, builder.ops)
-            launches.append(Launch(entry, body, shape.block, groups, grid, shape.description))
-            may_have_failed |= any(
-                isinstance(node, Check) and node.fault.kind in ("assertion", "index") for node in walk(stage.body)
-            )
-        scheduled.append(GpuKernel(kernel, tuple(launches), scratch_bytes))
-    return scheduled
+
+    def launch(kernel: Kernel, position: int) -> Launch:
+        stage = kernel.body[position]
+        assert isinstance(stage, Stage) and stage.grid
+        block, groups, description = stage.grid
+        entry = entries.of((kernel, position), kernel.name)
+        return Launch(entry, stage.body, block, groups, print_dimension(groups, job.chooser.ops), description)
+
+    return [
+        GpuKernel(kernel, tuple(launch(kernel, position) for position in range(len(kernel.body))), machine)
+        for kernel in kernels
+    ]
 
 
 def plan_comment(kernels: list[GpuKernel], plans: Mapping[str, Mapping[str, Any]]) -> list[str]:
     """The launch plans as lines of ASCII for the top of an output file."""
     lines = ["Set the status word to 0, then make a kernel's launches in order. Any grid size is right."]
     for scheduled in kernels:
-        kernel, plan = scheduled.kernel, plans[scheduled.kernel.name]
-        lines += ["", f"kernel {kernel.name}"]
-        for argument in plan["launches"][0]["arguments"]:
-            place = "".join(f", {key} {argument[key]}" for key in ("buffer", "offset") if key in argument)
-            lines.append(f"  argument {argument['name']}: {argument['kind']} {argument['type']}{place}")
-        lines += [f"  scratch: {scheduled.scratch_bytes} bytes"] * (scheduled.scratch_bytes > 0)
-        lines += [f"  launch {each.entry}: block {each.block}, grid {each.grid}" for each in scheduled.launches]
-        lines.append(f"  status {WRONG_LAUNCH}: the block size is not the planned one, or a warp is not 32 threads")
-        for fault, code in kernel.faults.items():
-            lines.append(f"  status {code}: {f'line {fault.span.line}: ' if fault.span else ''}{fault.message}.")
+        lines += ["", *_describe(scheduled, plans[scheduled.kernel.name])]
     return [printable(line).encode("ascii", "backslashreplace").decode() for line in lines]
+
+
+def _describe(scheduled: GpuKernel, plan: Mapping[str, Any]) -> list[str]:
+    lines = [f"kernel {scheduled.kernel.name}"]
+    for argument in plan["launches"][0]["arguments"]:
+        place = "".join(f", {key} {argument[key]}" for key in ("buffer", "offset") if key in argument)
+        lines.append(f"  argument {argument['name']}: {argument['kind']} {argument['type']}{place}")
+    exceptions = "".join(f"; {pair['output']} may be {pair['input']}" for pair in plan["may_alias"])
+    lines.append(f"  no output may overlap another buffer{exceptions}")
+    if scheduled.scratch_bytes:
+        lines.append(f"  scratch: {scheduled.scratch_bytes} bytes")
+    lines += [f"  launch {each.entry}: block {each.block}, grid {each.grid}" for each in scheduled.launches]
+    wrong_launch = f"  status {WRONG_LAUNCH}: the block size is not the planned one"
+    subgroup_size = scheduled.machine.subgroup_size
+    lines.append(f"{wrong_launch}, or a warp is not {subgroup_size} threads" if subgroup_size else wrong_launch)
+    for fault, status in scheduled.kernel.faults.items():
+        place = f"line {fault.span.line}: " if fault.span else ""
+        lines.append(f"  status {status}: {place}{fault.message}.")
+    return lines

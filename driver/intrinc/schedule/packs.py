@@ -1,65 +1,83 @@
-"""Lets one GPU thread do several neighbouring iterations, so that it can load and store 128 bits at a time.
+"""Lets one GPU thread do several neighbouring iterations, so that it can load and store them in one access.
 
-A load with several `lanes` reads that many consecutive elements, and `extract` takes element `attr` from it. `pack`
-joins its arguments for one store. The writer deals with an address that turns out not to be aligned.
+    y[i] = x[i] + 1        pair = load(x, i, lanes=2)
+                           y[i] = pack(extract(pair, 0) + 1, extract(pair, 1) + 1)
+
+It is unroll-and-jam by the width of an access. The writer deals with an address that turns out not to be aligned.
 """
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import MutableMapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from intrinc.ir.nodes import Block, Node, Store, memory_access, walk
+from intrinc.analysis.divergence import Divergence
+from intrinc.ir.nodes import CountedLoop, Node, Reduce, Store, Variable, accesses, walk
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import boolean
 from intrinc.ir.value import Value
-from intrinc.schedule.divergence import Divergence
+from intrinc.machine import ThreadModel
+from intrinc.schedule.reduction import is_float_sum
 
-_PACK_BYTES = 16
 _MOST_ITERATIONS = 8
 _MOST_NODES = 2400
 
 
-class Packing:
-    """For one loop body: which accesses are packed, and how many iterations go together."""
+class _Copy(NamedTuple):
+    """What a rewriter knows in one of the iterations."""
 
-    def __init__(self, index: Value, body: Block, most_lanes: int) -> None:
-        self.index, self.body = index, body
-        divergence = Divergence(body, index)
-        self._lanes: dict[Node, int] = {}
-        for node in body:
-            access = memory_access(node)
-            is_plain = access and access[0].type is not boolean and not (isinstance(node, Store) and node.adds)
-            if access and is_plain and divergence.stride(access[1][0]) == 1:
-                self._lanes[node] = _PACK_BYTES // access[0].type.bytes
-        self.width = min(max(self._lanes.values(), default=1), _MOST_ITERATIONS)
-        size = sum(1 for _ in walk(body))
+    values: MutableMapping[Value, Value]
+    variables: MutableMapping[Variable, Variable]
+
+
+class Packing:
+    """For one loop: which accesses are packed, and how many iterations go together."""
+
+    def __init__(self, loop: CountedLoop, machine: ThreadModel) -> None:
+        self._loop = loop
+        self._elements: dict[Node, int] = {}
+        """For each access that is packed, how many elements fill one."""
+        if not (isinstance(loop, Reduce) and loop.is_filtered):
+            divergence = Divergence(loop.body, loop.index)
+            for access in accesses(loop.body):
+                can_pack = access.buffer.type is not boolean and not access.is_atomic
+                if can_pack and divergence.stride(access.indices[0]) == 1:
+                    self._elements[access.node] = max(machine.access_bytes // access.buffer.type.bytes, 1)
+        self.width = min(max(self._elements.values(), default=1), _MOST_ITERATIONS)
+        # The width decides the order of a sum, so its bits must not depend on just how long its body came out.
+        size = 0 if is_float_sum(loop) else sum(1 for _ in walk(loop.body))
         while self.width > 1 and self.width * size > _MOST_NODES:
             self.width //= 2
-        self._most_lanes = min(self.width, most_lanes)
+        self._most_elements = min(self.width, machine.access_elements)
 
-    def copy(self, rewriter: Rewriter, first: Value, *results: Value) -> list[tuple[Value, ...]]:
-        """Copy the body for `width` iterations from `first`, node by node in step, and give each one's `results`."""
-        outer = rewriter.values, rewriter.variables
-        copies = [(outer[0] | {self.index: first + offset}, dict(outer[1])) for offset in range(self.width)]
-        for node in self.body:
-            lanes = min(self._lanes.get(node, 1), self._most_lanes)
-            for start in range(0, self.width, lanes):
-                rewriter.values, rewriter.variables = copies[start]
-                if lanes == 1:
-                    rewriter.node(node)
+    def copy(self, copier: Rewriter, first: Value) -> list[MutableMapping[Value, Value]]:
+        """Copy the body for `width` iterations from `first`, node by node in step. Gives each one's values."""
+        outer = _Copy(copier.values, copier.variables)
+        copies = [
+            _Copy(ChainMap({self._loop.index: first + offset}, outer.values), ChainMap({}, outer.variables))
+            for offset in range(self.width)
+        ]
+        for node in self._loop.body:
+            together = min(self._elements.get(node, 1), self._most_elements)
+            for start in range(0, self.width, together):
+                copier.values, copier.variables = copies[start]
+                if together == 1:
+                    copier.node(node)
                 else:
-                    _pack(rewriter, node, [values for values, _ in copies[start : start + lanes]])
-        rewriter.values, rewriter.variables = outer
-        return [tuple(values.get(result, result) for result in results) for values, _ in copies]
+                    _pack(copier, node, copies[start : start + together])
+        copier.values, copier.variables = outer
+        return [each.values for each in copies]
 
 
-def _pack(rewriter: Rewriter, node: Node, copies: list[dict[Value, Value]]) -> None:
-    builder = rewriter.builder
+def _pack(copier: Rewriter, node: Node, copies: list[_Copy]) -> None:
+    builder = copier.builder
     if isinstance(node, Store):
-        elements = tuple(values.get(node.value, node.value) for values in copies)
+        elements = tuple(each.values.get(node.value, node.value) for each in copies)
         pack = builder.value("pack", node.value.type, elements, lanes=len(copies))
-        builder.add(replace(node, indices=rewriter.each(node.indices), value=pack))
+        builder.add(replace(node, indices=copier.each(node.indices), value=pack))
     elif isinstance(node, Value):
-        pack = builder.value("load", node.type, rewriter.each(node.args), node.attr, lanes=len(copies))
-        for lane, values in enumerate(copies):
-            values[node] = builder.value("extract", node.type, (pack,), lane, lanes=1)
+        pack = builder.value("load", node.type, copier.each(node.args), node.buffer, lanes=len(copies))
+        for lane, each in enumerate(copies):
+            each.values[node] = builder.value("extract", node.type, (pack,), lane, lanes=1)

@@ -4,102 +4,153 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple
 
-from intrinc.ir.nodes import For, Reduce, Variable
+from intrinc.ir.nodes import For, Reduce, Reduction
 from intrinc.ir.rewrite import Rewriter
-from intrinc.ir.types import i64
+from intrinc.ir.types import i64, u64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import builder, op, select
-
-State: TypeAlias = tuple[Value, ...]
-"""What has been gathered so far: a value, and for `argmin` and `argmax` its index, or -1."""
-
-Fold: TypeAlias = Callable[[State], State]
-Gather: TypeAlias = Callable[[Value, list[Variable]], None]
-"""Includes the terms of one step in the variables that hold a state."""
+from intrinc.passes.transform import Transform
 
 _STEPS_IN_A_RUN = 16
+_OPERATIONS = {Reduction.SUM: "add", Reduction.MIN: "min", Reduction.MAX: "max"}
 
 
-def empty_state(node: Reduce) -> State:
+class Partial(NamedTuple):
+    """What some of the terms come to."""
+
+    value: Value
+    position: Value | None = None
+    """For `argmin` and `argmax`, the index of the term that gave the value, or -1."""
+
+    @property
+    def result(self) -> Value:
+        return self.value if self.position is None else self.position
+
+    def map(self, function: Callable[[Value], Value]) -> Partial:
+        return Partial(function(self.value), None if self.position is None else function(self.position))
+
+
+def identity_of(node: Reduce) -> Partial:
+    """What no terms come to."""
     type = node.element.type
     least, greatest = (-math.inf, math.inf) if type.is_float else (type.min, type.max)
-    value = const(0 if node.kind == "sum" else greatest if node.kind.endswith("min") else least, type)
-    return (value, const(-1, i64)) if node.kind.startswith("arg") else (value,)
+    number = {Reduction.SUM: 0, Reduction.MIN: greatest, Reduction.MAX: least}[node.kind.of_values]
+    return Partial(const(number, type), const(-1, i64) if node.kind.gives_index else None)
 
 
-def combine(kind: str, a: State, b: State) -> State:
+def term_of(node: Reduce, element: Value, index: Value) -> Partial:
+    return Partial(element, index if node.kind.gives_index else None)
+
+
+def combine(kind: Reduction, a: Partial, b: Partial) -> Partial:
     """Gives the same whichever way round `a` and `b` are, so every lane of a butterfly ends with the same result."""
-    if not kind.startswith("arg"):
-        return (builder().apply("add" if kind == "sum" else kind, a[0], b[0]),)
-    earlier = b[1].view(i64.unsigned) < a[1].view(i64.unsigned)
-    takes_b = beats(kind, b[0], a[0]) | (earlier & ~beats(kind, a[0], b[0]))
-    return tuple(select(takes_b, new, old) for old, new in zip(a, b, strict=True))
+    if a.position is None or b.position is None:
+        return Partial(builder().apply(_OPERATIONS[kind], a.value, b.value))
+    # As unsigned, the -1 of an empty part is the latest of all.
+    b_is_earlier = b.position.view(u64) < a.position.view(u64)
+    return choose(beats(kind, b.value, a.value) | (b_is_earlier & ~beats(kind, a.value, b.value)), b, a)
 
 
-def beats(kind: str, x: Value, y: Value) -> Value:
+def choose(condition: Value, then: Partial, otherwise: Partial) -> Partial:
+    value = select(condition, then.value, otherwise.value)
+    if then.position is None or otherwise.position is None:
+        return Partial(value)
+    return Partial(value, select(condition, then.position, otherwise.position))
+
+
+def beats(kind: Reduction, x: Value, y: Value) -> Value:
     """Whether x is strictly better than y, where NaN is best."""
-    loses = x >= y if kind == "argmin" else x <= y
+    loses = x >= y if kind is Reduction.ARGMIN else x <= y
     return ~loses & (y == y) if x.type.is_float else ~loses
 
 
-def butterfly(kind: str, state: State, lanes: int, exchange: Callable[[Value, int], Value]) -> State:
+def butterfly(kind: Reduction, own: Partial, lanes: int, exchange: Callable[[Value, int], Value]) -> Partial:
     """Combine across `lanes` lanes. `exchange(value, k)` gives the value of the lane whose number differs by xor k."""
-    while lanes > 1:
-        lanes //= 2
-        state = combine(kind, state, tuple(exchange(part, lanes) for part in state))
-    return state
+    distance = lanes // 2
+    while distance:
+        own = combine(kind, own, own.map(lambda value: exchange(value, distance)))  # noqa: B023
+        distance //= 2
+    return own
 
 
-class Scheduler(Rewriter):
+class Accumulator:
+    """The variables that hold a reduction's partial result."""
+
+    def __init__(self, copier: Rewriter, node: Reduce) -> None:
+        self.copier, self.node = copier, node
+        start, name = identity_of(node), f"{node.kind.value}_so_far"
+        self._value = builder().declare(name, start.value)
+        self._position = None if start.position is None else builder().declare(name, start.position)
+
+    def read(self) -> Partial:
+        return Partial(builder().read(self._value), builder().read(self._position) if self._position else None)
+
+    def write(self, partial: Partial) -> None:
+        builder().assign(self._value, partial.value)
+        if self._position and partial.position is not None:
+            builder().assign(self._position, partial.position)
+
+    def include(self, term: Partial) -> None:
+        self.write(combine(self.node.kind, self.read(), term))
+
+    def include_term_at(self, index: Value) -> None:
+        """Work out the term at `index` and include it, if the filter keeps it."""
+        copier, node = self.copier, self.node
+        copier.values[node.index] = index
+        copier.inline(node.test)
+        with builder().when(copier[node.keep]):
+            copier.inline(node.body)
+            self.include(term_of(node, copier[node.element], index))
+
+
+def accumulate(
+    new_accumulator: Callable[[], Accumulator],
+    node: Reduce,
+    steps: Value,
+    take_step: Callable[[Accumulator, Value], None],
+    narrow: Callable[[Partial], Partial] = lambda partial: partial,
+) -> Partial:
+    """What the terms of steps 0 to `steps - 1` come to. `narrow` may combine some of the lanes of a partial result."""
+
+    def plainly(first: Value, stop: Value) -> Partial:
+        accumulator = new_accumulator()
+        with builder().count(first, stop, name="step") as step:
+            take_step(accumulator, step)
+        return narrow(accumulator.read())
+
+    is_short = steps.constant is not None and steps.constant <= _STEPS_IN_A_RUN
+    if not is_float_sum(node) or is_short:
+        return plainly(const(0, i64), steps)
+    # Short runs are added plainly, and their sums by Kahan's method, so the error does not grow with the count.
+    read, zero = builder().read, const(0, node.element.type)
+    total, compensation = builder().declare("total", zero), builder().declare("compensation", zero)
+    with builder().count(0, steps, _STEPS_IN_A_RUN, name="run") as run:
+        run_sum = plainly(run, op.min(run + _STEPS_IN_A_RUN, steps)).value
+        before = read(total)
+        addend = run_sum - read(compensation)
+        after = before + addend
+        error = (after - before) - addend
+        # After an overflow the error is NaN, which must not reach a sum that is just infinite.
+        builder().assign(compensation, select(abs(error) < math.inf, error, zero))
+        builder().assign(total, after)
+    return Partial(read(total))
+
+
+def is_float_sum(node: object) -> bool:
+    """Only such a reduction's result depends on the order of its terms."""
+    return isinstance(node, Reduce) and node.kind is Reduction.SUM and node.element.type.is_float
+
+
+class Serialise(Transform):
     """Runs every loop and reduction in order. Subclasses spread some of them out."""
 
     def counted(self, node: For) -> None:
-        start, stop, step = self.each(node.range)
-        with self.builder.count(start, stop, step, node.index.name) as self.values[node.index]:
+        with self.builder.count(*self.range_of(node), name=node.index.name) as index:
+            self.values[node.index] = index
             self.inline(node.body)
 
     def reduce(self, node: Reduce) -> None:
-        self.values[node.result] = self.accumulate(node, self[node.range.stop], partial(self.gather, node))[-1]
-
-    def accumulate(self, node: Reduce, steps: Value, gather: Gather, fold: Fold = tuple) -> State:
-        """The state after gathering the terms of steps 0 to `steps - 1`. `fold` may combine some of its lanes."""
-        if node.kind == "sum" and node.element.type.is_float and (steps.constant or math.inf) > _STEPS_IN_A_RUN:
-            return (self._compensated_sum(node, steps, gather, fold),)
-        variables = self.declare_state(node)
-        with self.builder.count(0, steps) as step:
-            gather(step, variables)
-        return fold(tuple(map(self.builder.read, variables)))
-
-    def declare_state(self, node: Reduce, state: State | None = None) -> list[Variable]:
-        return [self.builder.declare(f"{node.kind}_so_far", part) for part in state or empty_state(node)]
-
-    def gather(self, node: Reduce, index: Value, variables: list[Variable]) -> None:
-        """Include the term at `index`, if the filter keeps it."""
-        self.values[node.index] = index
-        self.inline(node.test)
-        with self.builder.when(self[node.keep]):
-            self.inline(node.body)
-            self.include(node, (self[node.element], index)[: len(variables)], variables)
-
-    def include(self, node: Reduce, term: State, variables: list[Variable]) -> None:
-        state = combine(node.kind, tuple(map(self.builder.read, variables)), term)
-        for variable, part in zip(variables, state, strict=True):
-            self.builder.assign(variable, part)
-
-    def _compensated_sum(self, node: Reduce, steps: Value, gather: Gather, fold: Fold) -> Value:
-        """Short runs are added plainly and their sums by Kahan's method, so the error does not grow with the count."""
-        read, zero = self.builder.read, const(0, node.element.type)
-        total, excess = self.builder.declare("total", zero), self.builder.declare("excess", zero)
-        with self.builder.count(0, steps, _STEPS_IN_A_RUN, name="run") as run:
-            variables = self.declare_state(node)
-            with self.builder.count(run, op.min(run + _STEPS_IN_A_RUN, steps)) as step:
-                gather(step, variables)
-            before, addend = read(total), fold((read(variables[0]),))[0] - read(excess)
-            after = before + addend
-            error = (after - before) - addend
-            self.builder.assign(excess, select(abs(error) < math.inf, error, zero))
-            self.builder.assign(total, after)
-        return read(total)
+        found = accumulate(lambda: Accumulator(self, node), node, self[node.range.stop], Accumulator.include_term_at)
+        self.values[node.result] = found.result

@@ -1,75 +1,91 @@
-"""Takes short rows a few at a time: each pass over a row is made for all of them before the next pass.
+"""Interleaves four rows, to hide the latency of a short row's reductions, divisions and stores that are read back.
 
-One short row is a chain of waits, for a reduction's last steps, a division, or a store that is read back. Neighbouring
-rows fill those.
+The loop over rows is strip-mined, and then distributed over the phases of its body. A value that one phase makes for
+another goes through an array of four (scalar expansion).
+
+    for i in parallel(m):                   for first in range(0, m, 4):
+        top = max(x[i, j] for j ...)            for row in range(4):
+        for j in spread(n):                         kept[row] = max(x[first + row, j] for j ...)
+            y[i, j] = x[i, j] - top             for row in range(4):
+                                                    for j in spread(n):
+                                                        y[first + row, j] = x[first + row, j] - kept[row]
 """
 
 from __future__ import annotations
-
-from collections.abc import Iterator
-from dataclasses import replace
 
 from intrinc.ir.nodes import Assign, Block, Buffer, For, Node, Reduce, Store, Variable, walk
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
-from intrinc.schedule.divergence import takes_lanes
-from intrinc.schedule.reshape import Reshaper
+from intrinc.passes.transform import Transform
+from intrinc.schedule.loops import is_spread
 
 _ROWS = 4
+# Four longer rows would not stay in the first-level cache between their phases.
 _LONGEST_SHORT_ROW = 1024
 
 
-def _passes(body: Block) -> list[Block]:
+class InterleaveRows(Transform):
+    def applies(self) -> bool:
+        return any(map(_interleaves, walk(self.source.body)))
+
+    def counted(self, node: For) -> None:
+        if not _interleaves(node):
+            return super().counted(node)
+        builder, extent, phases = self.builder, self[node.range.stop], _phases(node.body)
+        rows = self._rows_at_a_time(node)
+        last_use = {thing: position for position, phase in enumerate(phases) for thing in _uses(phase)}
+        kept: dict[Value, Buffer] = {}
+        with builder.count(0, extent, rows, name="first") as first:
+            for position, phase in enumerate(phases):
+                with builder.count(0, op.min(rows, extent - first), name="row") as row:
+                    self.values[node.index] = first + row
+                    for value, array in kept.items():
+                        if last_use[value] >= position:
+                            self.values[value] = builder.load(array, row)
+                    self.inline(phase)
+                    for value in _results(phase):
+                        if last_use.get(value, position) > position:
+                            kept[value] = Buffer("kept", value.type, (const(_ROWS, i64),), "local")
+                            builder.add(Store(kept[value], (row,), self[value]))
+        return None
+
+    def _rows_at_a_time(self, loop: For) -> Value:
+        rows = const(_ROWS, i64)
+        made_inside = {loop.index, *_results(loop.body)}
+        for inner in loop.body:
+            if isinstance(inner, For | Reduce) and inner.range.stop not in made_inside:
+                rows = select(self[inner.range.stop] > _LONGEST_SHORT_ROW, 1, rows)
+        return rows
+
+
+def _interleaves(node: Node) -> bool:
+    """There must be two phases, and no variable that lasts from one into another."""
+    if not (isinstance(node, For) and node.parallel):
+        return False
+    phases = _phases(node.body)
+    declared: set[Variable] = set()
+    for phase in phases:
+        if declared and not declared.isdisjoint(_uses(phase)):
+            return False
+        declared |= {each.variable for each in phase if isinstance(each, Assign) and each.declares}
+    return len(phases) > 1
+
+
+def _phases(body: Block) -> list[Block]:
     """The body, cut before each loop that takes lanes but the first."""
-    cuts = [at for at, node in enumerate(body) if isinstance(node, For | Reduce) and takes_lanes(node)][1:]
+    cuts = [position for position, node in enumerate(body) if is_spread(node)][1:]
     return [body[start:stop] for start, stop in zip([0, *cuts], [*cuts, len(body)], strict=True)]
 
 
-def _results(block: Block) -> Iterator[Value]:
-    return (node.result if isinstance(node, Reduce) else node for node in block if isinstance(node, Value | Reduce))
+def _results(block: Block) -> list[Value]:
+    return [node.result if isinstance(node, Reduce) else node for node in block if isinstance(node, Value | Reduce)]
 
 
-def _uses(block: Block) -> set[object]:
-    variables = (node.variable if isinstance(node, Assign) else getattr(node, "attr", None) for node in walk(block))
-    return {
-        *(arg for node in walk(block) for arg in node.args),
-        *(each for each in variables if isinstance(each, Variable)),
-    }
-
-
-class BlockRows(Reshaper):
-    @staticmethod
-    def applies(node: Node) -> bool:
-        if not (isinstance(node, For) and node.parallel) or len(passes := _passes(node.body)) < 2 or takes_lanes(node):
-            return False
-        declared = [{each.variable for each in block if isinstance(each, Assign) and each.declares} for block in passes]
-        return all(own.isdisjoint(_uses(sum(passes[at + 1 :], ()))) for at, own in enumerate(declared) if own)
-
-    def node(self, node: Node) -> None:
-        """A kept value has one place for each row and none for each lane, so no loop around it may get lanes."""
-        if isinstance(node, Reduce) or (isinstance(node, For) and takes_lanes(node)):
-            return self.inline_unchanged((node,))
-        return super().node(node)
-
-    def counted(self, node: For) -> None:
-        if not self.applies(node):
-            return super().counted(replace(node, parallel=False))
-        builder, extent, passes = self.builder, self[node.range.stop], _passes(node.body)
-        rows, inside = const(_ROWS, i64), {node.index, *_results(node.body)}
-        for loop in (each for each in node.body if isinstance(each, For | Reduce) and each.range.stop not in inside):
-            rows = select(self[loop.range.stop] > _LONGEST_SHORT_ROW, 1, rows)
-        last_use = {thing: at for at, block in enumerate(passes) for thing in _uses(block)}
-        kept: dict[Value, Buffer] = {}
-        with builder.count(0, extent, rows) as first:
-            for at, block in enumerate(passes):
-                with builder.count(0, op.min(rows, extent - first)) as row:
-                    self.values[node.index] = first + row
-                    self.values |= {
-                        value: builder.load(each, row) for value, each in kept.items() if last_use[value] >= at
-                    }
-                    self.inline(block)
-                    for value in (value for value in _results(block) if last_use.get(value, at) > at):
-                        kept[value] = Buffer("kept", value.type, (const(_ROWS, i64),), "local")
-                        builder.add(Store(kept[value], (row,), self[value]))
-        return None
+def _uses(block: Block) -> set[Value | Variable]:
+    used: set[Value | Variable] = set()
+    for node in walk(block):
+        used.update(node.args)
+        if isinstance(node, Assign) or (isinstance(node, Value) and node.op == "read"):
+            used.add(node.variable)
+    return used

@@ -1,18 +1,13 @@
-"""The schedule for CPUs: reshape the loops, share them among threads, give them to lanes, and make vector code."""
+"""The schedule for CPUs: the kernel's stages, in vector code that one thread or several can run."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Kernel
-from intrinc.lowering.engine import Engine
-from intrinc.schedule.cores import Sharing, share_among_cores
-from intrinc.schedule.flatten import flatten
-from intrinc.schedule.lanes import Lanes
-from intrinc.schedule.reshape import CopyState, JoinRows, PeelEdges, SplitBlocks, Unroll, reshape
-from intrinc.schedule.rows import BlockRows
-from intrinc.schedule.widen import widen
+from intrinc.ir.nodes import Kernel, Program
+from intrinc.passes.manager import Context, Pass, run_passes
+from intrinc.schedule import pipeline
+from intrinc.schedule.cores import Sharing, sharing_of
 from intrinc.target import Job
 
 
@@ -20,29 +15,27 @@ from intrinc.target import Job
 class SimdKernel:
     source: Kernel
     kernel: Kernel
-    """Its body is vector code, as `widen` describes."""
-    lanes: tuple[int, ...]
-    """The lane count of each loop that was vectorised."""
+    """As scheduled."""
     sharing: Sharing | None
-    """How threads share the work, if they can. The kernel then takes the further arguments that `cores` describes."""
+    """How threads share the work. With it, the kernel takes the further arguments that `cores.py` describes."""
 
     @property
     def summary(self) -> str:
-        counts = " and ".join(map(str, sorted(set(self.lanes))))
-        return f"SIMD, {counts} lanes" if self.lanes else "serial: it has no parallel loop or reduction"
+        steps = sorted({each.lanes for each in self.kernel.remarks if each.lanes})
+        return f"SIMD, {' and '.join(map(str, steps))} lanes" if steps else "serial: no loop takes lanes"
 
 
-def schedule_simd(job: Job, register_bits: int, for_threads: bool = False) -> list[SimdKernel]:
-    flattener, scheduler, widener = (Builder(job.chooser.ops) for _ in range(3))
-    engine = Engine(job.chooser)
-    scheduled = []
-    for source in job.program.kernels:
-        kernel = replace(
-            source, body=reshape(flatten(source.body, flattener), scheduler, Unroll, JoinRows, SplitBlocks, PeelEdges)
-        )
-        kernel, sharing = share_among_cores(kernel, register_bits, scheduler) if for_threads else (kernel, None)
-        kernel = replace(kernel, body=reshape(kernel.body, scheduler, BlockRows, CopyState))
-        lanes = Lanes(scheduler, register_bits)
-        kernel = replace(kernel, body=widen(engine.lower_block(lanes.kernel(kernel)), widener))
-        scheduled.append(SimdKernel(source, kernel, tuple(lanes.widths), sharing))
-    return scheduled
+def run_schedule(passes: tuple[Pass, ...], job: Job, register_bits: int = 0) -> Program:
+    context = Context(job.chooser, [], job.observer, register_bits)
+    return run_passes(passes, job.unscheduled, context, earlier=pipeline.COMMON)
+
+
+def schedule_simd(job: Job, register_bits: int) -> list[SimdKernel]:
+    scheduled = run_schedule(pipeline.SIMD, job, register_bits).kernels
+    return [SimdKernel(source, each, sharing_of(each)) for source, each in zip(job.kernels, scheduled, strict=True)]
+
+
+def schedule_serial(job: Job) -> list[SimdKernel]:
+    """One element after another: each access has one index, loops count upwards, and reductions have become loops."""
+    scheduled = run_schedule(pipeline.SCALAR, job).kernels
+    return [SimdKernel(source, each, None) for source, each in zip(job.kernels, scheduled, strict=True)]

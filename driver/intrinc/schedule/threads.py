@@ -1,113 +1,156 @@
-"""Maps one stage onto a GPU's threads.
+"""Maps each stage onto a GPU's threads, with grid-stride loops.
+
+    for i in spread(n):        for i in range(group*threads + thread, n, groups*threads):
+        y[i] = 0                   y[i] = 0
 
 Code runs either *alone*, each thread on its own iteration, or *together*, where a team of threads runs the same
-statements on the same values and shares out the loops that it meets. A team is a warp or a whole group.
-
-The new ops are `thread` and `threads` (within the group), `group` and `groups`, `warp_size`, and `shuffle`, which
-exchanges 32 bits with the thread whose number differs by xor `attr`.
+statements on the same values, and shares out the loops that it meets.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 
 from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import (
-    Barrier,
     Block,
     Buffer,
     Check,
+    CountedLoop,
     ExitIf,
-    Fault,
     For,
+    Kernel,
     Loop,
     Node,
     Reduce,
+    Reduction,
     Return,
+    Stage,
     Store,
     Variable,
-    memory_access,
+    accesses,
+    inside,
     walk,
 )
+from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import boolean, i32, i64, u32, u64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
-from intrinc.schedule.divergence import is_spreadable
+from intrinc.passes.manager import Context
+from intrinc.schedule.grid import Layout, shared_nest
+from intrinc.schedule.loops import can_spread, memory_walks
 from intrinc.schedule.packs import Packing
-from intrinc.schedule.reduction import Scheduler, State, butterfly, combine
-from intrinc.schedule.shapes import GROUP_SIZE, WARP_SIZE, Shape, collapsed_nest
-from intrinc.schedule.stages import Stage
+from intrinc.schedule.reduction import Accumulator, Partial, Serialise, accumulate, combine, term_of
+from intrinc.schedule.remarks import scatter_remarks
+from intrinc.schedule.scratch import leave_faulty_index
+from intrinc.schedule.teams import Team
 
-STATUS = Buffer("status", i32, (), "inout")
+STATUS = Buffer("status", i32, (), "runtime")
 WRONG_LAUNCH = -1
 
 
-class Threads(Scheduler):
-    def __init__(self, builder: Builder, faults: Mapping[Fault, int], most_lanes: int) -> None:
-        super().__init__(builder)
-        self.faults = faults
-        self.most_lanes = most_lanes
-        self.team = 1
-        """How many threads run the present code together."""
-        self.orders_memory = True
+class MapToThreads(Serialise):
+    def __init__(self, builder: Builder, context: Context, source: Kernel) -> None:
+        super().__init__(builder, context, source)
+        machine = context.chooser.settings.machine.threads
+        assert machine, "a target that uses the GPU schedule gives its machine `threads`"
+        self._machine = machine
+        self._team = Team(builder, machine, 1)
+        """The threads that run the present code together."""
+        self._needs_fences = True
+        self._may_have_failed = False
+        """Whether an earlier stage can have stopped the kernel."""
 
-    def _machine(self, name: str) -> Value:
+    def _register(self, name: str) -> Value:
         return self.builder.value(name, i64)
 
-    def _member(self) -> Value:
-        """This thread's number within its team."""
-        return self._machine("thread") & self.team - 1
-
     @contextmanager
-    def _in_teams_of(self, team: int) -> Iterator[None]:
-        outer, self.team = self.team, team
+    def _in_teams_of(self, size: int) -> Iterator[None]:
+        outer, self._team = self._team, Team(self.builder, self._machine, size)
         yield
-        self.team = outer
+        self._team = outer
 
-    def stage(self, stage: Stage, shape: Shape, may_have_failed: bool) -> Block:
-        builder = self.builder
-        with builder, builder.block() as nodes:
-            thread, threads, group, groups = map(self._machine, ("thread", "threads", "group", "groups"))
-            if shape.in_teams:
-                self._fail_unless((threads == GROUP_SIZE) & (self._machine("warp_size") == WARP_SIZE), WRONG_LAUNCH)
-            widest_team = GROUP_SIZE if shape.in_teams else 1
-            if may_have_failed:
-                with self._in_teams_of(widest_team):
-                    self._return_if_any(builder.load(STATUS, const(0, i64)) != 0)
-            self.orders_memory = _needs_ordering(shape.nest[-1].body if shape.nest else stage.body)
-            if not shape.nest:
-                with self._in_teams_of(widest_team), builder.when((group if shape.in_teams else group | thread) == 0):
-                    self.inline(stage.body)
-                return tuple(nodes)
-            self.inline(stage.body[:-1])
-            if not shape.in_teams:
-                self._share_out(shape.nest, group * threads + thread, groups * threads)
-                return tuple(nodes)
-            for team, applies in ((WARP_SIZE, shape.suits_warps()), (GROUP_SIZE, ~shape.suits_warps())):
-                teams = GROUP_SIZE // team
-                with builder.when(applies), self._in_teams_of(team):
-                    self._share_out(shape.nest, group * teams + thread // team, groups * teams)
-        return tuple(nodes)
+    # Stages
+
+    def stage(self, node: Stage) -> None:
+        layout = Layout(node, self._machine)
+        self._needs_fences = _threads_may_share_memory(layout.body)
+        with self.builder.closed_block() as nodes:
+            self._check_launch(layout)
+            if layout.nest:
+                self.inline(node.body[:-1])
+                self._share_among_groups(layout)
+            else:
+                self._in_first_group(layout)
+        with self.builder.closed_block():
+            grid = layout.grid()
+        self.builder.add(replace(node, body=tuple(nodes), grid=grid))
+        # Every stage checks the sizes for itself.
+        if any(isinstance(each, Check) and each.fault.kind != "size" for each in walk(node.body)):
+            self._may_have_failed = True
+
+    def _check_launch(self, layout: Layout) -> None:
+        machine = self._machine
+        if layout.in_teams:
+            is_as_planned = self._register("threads") == machine.group_size
+            if machine.subgroup_size:
+                is_as_planned &= self._register("warp_size") == machine.subgroup_size
+            with self._on_failure_of(is_as_planned):
+                self._stop(WRONG_LAUNCH)
+        if self._may_have_failed:
+            with self._in_teams_of(machine.group_size if layout.in_teams else 1):
+                self._return_if_any(self.builder.load(STATUS, const(0, i64)) != 0)
+
+    def _in_first_group(self, layout: Layout) -> None:
+        is_first = self._register("group") == 0
+        if not layout.in_teams:
+            is_first &= self._register("thread") == 0
+        with self._in_teams_of(self._machine.group_size if layout.in_teams else 1), self.builder.when(is_first):
+            self.inline(layout.body)
+
+    def _share_among_groups(self, layout: Layout) -> None:
+        thread, threads, group, groups = map(self._register, ("thread", "threads", "group", "groups"))
+        if not layout.in_teams:
+            self._share_out(layout.nest, group * threads + thread, groups * threads)
+            return
+        suits_subgroups = layout.suits_subgroups()
+        for size, applies in (
+            (self._machine.subgroup_size, suits_subgroups),
+            (self._machine.group_size, ~suits_subgroups),
+        ):
+            if size is not None and applies.constant is not False:
+                teams = self._machine.group_size // size
+                with self.builder.when(applies), self._in_teams_of(size):
+                    self._share_out(layout.nest, group * teams + thread // size, groups * teams)
+
+    # Loops
+
+    def _remark_on(self, loop: CountedLoop) -> None:
+        self.remark("threads", loop.index.span, f"the loop over `{loop.index.name}` takes the threads")
+        self.remarks += scatter_remarks(memory_walks(loop), loop.index.name)
 
     def _share_out(self, nest: Sequence[For], first: Value, stride: Value) -> None:
         """Take iterations `first`, `first + stride`, ... of the nest: of whole packs, and then of those left over."""
-        *extents, last = (self[loop.range.stop] for loop in nest)
+        *outer_extents, extent = (self[loop.range.stop] for loop in nest)
         inner, done = nest[-1], const(0, i64)
-        packing = Packing(inner.index, inner.body, self.most_lanes)
-        if self.team == 1 and packing.width > 1:
-            packs = op.max(last, 0) // packing.width
-            with self._counting(nest, [*extents, packs], first, stride) as pack:
-                packing.copy(self, pack * packing.width)
-            done = packs * packing.width
-        with self._counting(nest, [*extents, last - done], first, stride) as offset:
+        if self._team.size == 1:
+            self._remark_on(inner)
+            packing = Packing(inner, self._machine)
+            if packing.width > 1:
+                packs = op.max(extent, 0) // packing.width
+                with self._strided_loop(nest, [*outer_extents, packs], first, stride) as pack:
+                    packing.copy(self, pack * packing.width)
+                done = packs * packing.width
+        with self._strided_loop(nest, [*outer_extents, extent - done], first, stride) as offset:
             self.values[inner.index] = done + offset
             self.inline(inner.body)
 
     @contextmanager
-    def _counting(self, nest: Sequence[For], extents: Sequence[Value], first: Value, stride: Value) -> Iterator[Value]:
+    def _strided_loop(self, nest: Sequence[For], extents: list[Value], first: Value, stride: Value) -> Iterator[Value]:
         """A loop over the extents in row-major order. It binds the outer indices, and gives the innermost."""
         builder, names = self.builder, [str(loop.index.name) for loop in nest]
         if len(nest) == 1:
@@ -115,8 +158,8 @@ class Threads(Scheduler):
                 yield index
             return
         with builder.when(reduce(op.bitwise_and, [extent > 0 for extent in extents[1:]])):
-            counters = [builder.declare(*pair) for pair in zip(names, _digits(first, extents), strict=True)]
-            steps = _digits(stride, extents)
+            counters = [builder.declare(*pair) for pair in zip(names, _delinearise(first, extents), strict=True)]
+            steps = _delinearise(stride, extents)
             with builder.loop():
                 indices = [builder.read(counter) for counter in counters]
                 builder.add(ExitIf(indices[0] >= extents[0]))
@@ -126,9 +169,75 @@ class Threads(Scheduler):
                 carry = const(0, i64)
                 for axis in reversed(range(1, len(nest))):
                     ahead = indices[axis] + steps[axis] + carry
-                    builder.assign(counters[axis], select(ahead < extents[axis], ahead, ahead - extents[axis]))
-                    carry = (ahead >= extents[axis]).to(i64)
+                    wraps = ahead >= extents[axis]
+                    builder.assign(counters[axis], select(wraps, ahead - extents[axis], ahead))
+                    carry = wraps.to(i64)
                 builder.assign(counters[0], indices[0] + steps[0] + carry)
+
+    def counted(self, node: For) -> None:
+        if self._team.size == 1 or not can_spread(node):
+            return super().counted(node)
+        member, size = self._team.member(), const(self._team.size, i64)
+        with self._fenced(), self._alone():
+            return self._share_out(shared_nest(node), member, size)
+
+    def store(self, node: Store) -> None:
+        if self._team.size == 1:
+            return super().store(node)
+        with self._fenced(), self.builder.when(self._team.member() == 0):
+            return super().store(node)
+
+    @contextmanager
+    def _fenced(self) -> Iterator[None]:
+        if self._needs_fences:
+            self._team.barrier()
+        yield
+        if self._needs_fences:
+            self._team.barrier()
+
+    # Reductions
+
+    def reduce(self, node: Reduce) -> None:
+        if self._team.size == 1 or not node.spread:
+            return super().reduce(node)
+        self._remark_on(node)
+        member, size, extent = self._team.member(), self._team.size, trip_count(self.range_of(node))
+        packing = Packing(node, self._machine)
+        packs = extent // packing.width
+
+        def take_pack(accumulator: Accumulator, step: Value) -> None:
+            first = (step * size + member) * packing.width
+            if packing.width == 1:
+                return accumulator.include_term_at(first)
+            elements = [values.get(node.element, node.element) for values in packing.copy(self, first)]
+            terms = [term_of(node, element, first + offset) for offset, element in enumerate(elements)]
+            return accumulator.include(_pairwise(node.kind, terms))
+
+        own = Accumulator(self, node)
+        with self._alone():
+            own.write(accumulate(partial(Accumulator, self, node), node, ceil_divide(packs - member, size), take_pack))
+            if packing.width > 1:
+                with self.builder.count(packs * packing.width + member, extent, size) as left_over:
+                    own.include_term_at(left_over)
+        self.values[node.result] = self._team.all_reduce(node.kind, own.read()).result
+        return None
+
+    # Faults
+
+    def check(self, node: Check) -> None:
+        with self._on_failure_of(self[node.condition]):
+            if node.index is not None:
+                leave_faulty_index(self.source, node, self[node.index])
+            self._stop(self.source.faults[node.fault])
+
+    @contextmanager
+    def _on_failure_of(self, condition: Value) -> Iterator[None]:
+        with self.builder.when(op.unlikely(~condition)):
+            yield
+
+    def _stop(self, status: int) -> None:
+        self.builder.add(Store(STATUS, (const(0, i64),), const(status, i32)))
+        self.builder.add(Return())
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
@@ -144,116 +253,35 @@ class Threads(Scheduler):
             self.builder.add(ExitIf(const(True, boolean)))
         self._return_if_any(self.builder.read(failed))
 
-    def _barrier(self) -> None:
-        if not (self.builder.nodes and isinstance(self.builder.nodes[-1], Barrier)):
-            self.builder.add(Barrier(whole_group=self.team == GROUP_SIZE))
-
-    @contextmanager
-    def _fenced(self) -> Iterator[None]:
-        if self.orders_memory:
-            self._barrier()
-        yield
-        if self.orders_memory:
-            self._barrier()
-
-    def counted(self, node: For) -> None:
-        if self.team == 1 or not is_spreadable(node):
-            return super().counted(node)
-        member, team = self._member(), const(self.team, i64)
-        with self._fenced(), self._alone():
-            return self._share_out(collapsed_nest(node), member, team)
-
-    def store(self, node: Store) -> None:
-        if self.team == 1:
-            return super().store(node)
-        with self._fenced(), self.builder.when(self._member() == 0):
-            return super().store(node)
-
-    def reduce(self, node: Reduce) -> None:
-        if self.team == 1 or not is_spreadable(node):
-            return super().reduce(node)
-        member, team, extent = self._member(), self.team, op.max(self[node.range.stop], 0)
-        packing = Packing(node.index, node.body if node.keep.constant and not node.test else (), self.most_lanes)
-        packs, variables = extent // packing.width, self.declare_state(node)
-
-        def gather_pack(step: Value, gathered: list[Variable]) -> None:
-            first = (step * team + member) * packing.width
-            if packing.width == 1:
-                return self.gather(node, first, gathered)
-            elements = enumerate(packing.copy(self, first, node.element))
-            terms = [(element, first + offset)[: len(gathered)] for offset, (element,) in elements]
-            return self.include(node, _pairwise(terms, lambda a, b: combine(node.kind, a, b)), gathered)
-
-        with self._alone():
-            state = self.accumulate(node, (packs - member + (team - 1)) // team, gather_pack)
-            for variable, part in zip(variables, state, strict=True):
-                self.builder.assign(variable, part)
-            left_over = packs * packing.width + member
-            with self.builder.when(left_over < extent if packing.width > 1 else const(False, boolean)):
-                self.gather(node, left_over, variables)
-        self.values[node.result] = self._across_team(node.kind, tuple(map(self.builder.read, variables)))[-1]
-        return None
-
-    def _across_team(self, kind: str, state: State) -> State:
-        builder, thread, warps = self.builder, self._machine("thread"), self.team // WARP_SIZE
-        state = butterfly(kind, state, min(self.team, WARP_SIZE), self._exchange)
-        if warps <= 1:
-            return state
-        buffers = [Buffer("partials", part.type, (const(warps, i64),), "shared") for part in state]
-        with builder.when(thread % WARP_SIZE == 0):
-            for buffer, part in zip(buffers, state, strict=True):
-                builder.add(Store(buffer, (thread // WARP_SIZE,), part))
-        self._barrier()
-        partials = tuple(builder.load(buffer, thread % warps) for buffer in buffers)
-        state = butterfly(kind, partials, warps, self._exchange)
-        self._barrier()
-        return state
-
     def _return_if_any(self, condition: Value) -> None:
-        with self.builder.when(self._across_team("max", (condition.to(u32),))[0] != 0):
-            self.builder.add(Return())
-
-    def _exchange(self, value: Value, distance: int) -> Value:
-        bits = value.view(value.type.unsigned)
-
-        def shuffled(word: Value) -> Value:
-            return self.builder.value("shuffle", u32, (word.to(u32),), distance).to(bits.type)
-
-        return (shuffled(bits) | shuffled(bits >> 32) << 32 if bits.type is u64 else shuffled(bits)).view(value.type)
-
-    def check(self, node: Check) -> None:
-        self._fail_unless(self[node.condition], self.faults[node.fault])
-
-    def _fail_unless(self, condition: Value, status: int) -> None:
-        with self.builder.when(op.unlikely(~condition)):
-            self.builder.add(Store(STATUS, (const(0, i64),), const(status, i32)))
+        with self.builder.when(self._team.all_reduce(Reduction.MAX, Partial(condition.to(u32))).value != 0):
             self.builder.add(Return())
 
 
-def _pairwise(states: list[State], join: Callable[[State, State], State]) -> State:
-    half = len(states) // 2
-    return join(_pairwise(states[:half], join), _pairwise(states[half:], join)) if half else states[0]
+def _pairwise(kind: Reduction, terms: list[Partial]) -> Partial:
+    half = len(terms) // 2
+    return combine(kind, _pairwise(kind, terms[:half]), _pairwise(kind, terms[half:])) if half else terms[0]
 
 
-def _digits(number: Value, extents: Sequence[Value]) -> list[Value]:
+def _delinearise(number: Value, extents: Sequence[Value]) -> list[Value]:
     """`number` as indices into the extents. The first is not bounded."""
-    digits = []
+    indices = []
     for extent in reversed(extents[1:]):
         quotient = (number.view(u64) // op.max(extent.view(u64), 1)).view(i64)
-        digits.append(number - quotient * extent)
+        indices.append(number - quotient * extent)
         number = quotient
-    return [number, *reversed(digits)]
+    return [number, *reversed(indices)]
 
 
-def _needs_ordering(body: Block) -> bool:
+def _threads_may_share_memory(body: Block) -> bool:
     """Whether one thread of a team could touch memory that another wrote, or is about to write.
 
     It cannot if each output is touched once, by a loop that is shared out once. A store by the team as a whole needs
-    order even so, since its buffer may be the very input that the other threads are still to read.
+    fences even so, since its buffer may be the very input that the other threads are still to read.
     """
-    touched = [access[0] for access in map(memory_access, walk(body)) if access and access[0].is_writable]
-    unshared = tuple(node for node in body if not is_spreadable(node))
-    return len(set(touched)) < len(touched) or any(isinstance(node, Store) for node in walk(unshared))
+    touched = [access.buffer for access in accesses(walk(body)) if access.buffer.is_writable]
+    not_shared_out = tuple(node for node in body if not can_spread(node))
+    return len(set(touched)) < len(touched) or any(isinstance(node, Store) for node in walk(not_shared_out))
 
 
 class _BreakOut(Rewriter):
@@ -261,13 +289,13 @@ class _BreakOut(Rewriter):
 
     def __init__(self, builder: Builder, failed: Variable) -> None:
         super().__init__(builder)
-        self.failed = failed
+        self._failed = failed
 
     def node(self, node: Node) -> None:
         if isinstance(node, Return):
-            self.builder.assign(self.failed, const(True, boolean))
+            self.builder.assign(self._failed, const(True, boolean))
             self.builder.add(ExitIf(const(True, boolean)))
             return
         super().node(node)
-        if isinstance(node, For | Loop) and any(isinstance(inner, Return) for inner in walk((node,))):
-            self.builder.add(ExitIf(self.builder.read(self.failed)))
+        if isinstance(node, For | Loop) and any(isinstance(inner, Return) for inner in inside(node)):
+            self.builder.add(ExitIf(self.builder.read(self._failed)))

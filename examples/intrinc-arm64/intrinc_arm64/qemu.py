@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
 
 class Program:
     def __init__(self, job: Job, output: Output) -> None:
-        self._kernels, self._folder = job.program.kernels, tempfile.TemporaryDirectory()
+        self._kernels, self._folder = job.kernels, tempfile.TemporaryDirectory()
         assert isinstance(output.content, bytes)
         # Apart from `main`, whose headers take many names that a kernel may have.
         dispatch = [header(job), "int32_t intrinc_dispatch(int _kernel, void **_at) {"]

@@ -37,14 +37,18 @@ rules.add("abs", SIGNED, "negate_if_negative", 3, expand=lambda x: select(x < 0,
 
 
 def _by_power_of_two(call: Call) -> bool:
-    divisor = call.args[1].constant
+    divisor = call.args[1].integer
     return divisor is not None and divisor > 0 and divisor.bit_count() == 1
 
 
-rules.add(
-    "floordiv", INTEGERS, "shift", 0.5, expand=lambda x, y: x >> y.constant.bit_length() - 1, when=_by_power_of_two
-)
-rules.add("mod", INTEGERS, "mask", 0.5, expand=lambda x, y: x & y.constant - 1, when=_by_power_of_two)
+@rules("floordiv", INTEGERS, 0.5, when=_by_power_of_two)
+def shift(x: Value, divisor: Value) -> Value:
+    return x >> (divisor.immediate.bit_length() - 1)
+
+
+@rules("mod", INTEGERS, 0.5, when=_by_power_of_two)
+def mask(x: Value, divisor: Value) -> Value:
+    return x & (divisor.immediate - 1)
 
 
 @rules("floordiv", UNSIGNED, 20)
@@ -71,10 +75,10 @@ def mod_from_quotient(x: Value, y: Value) -> Value:
     return select(y == 0, 0, x - x // y * y)
 
 
-@rules("pow", INTEGERS, 4, when=lambda call: (call.args[1].constant or 0) > 0)
+@rules("pow", INTEGERS, 4, when=lambda call: (call.args[1].integer or 0) > 0)
 def unrolled_squaring(x: Value, exponent: Value) -> Value:
     result = x
-    for bit in f"{exponent.constant:b}"[1:]:
+    for bit in f"{exponent.immediate:b}"[1:]:
         result = result * result * x if bit == "1" else result * result
     return result
 

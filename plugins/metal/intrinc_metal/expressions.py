@@ -82,7 +82,7 @@ class Expressions:
 
     def text(self, value: Value, least: int = _SELECT) -> str:
         if value.op == "const":
-            text = literal(value.attr, value.type)
+            text = literal(value.number, value.type)
             return f"({text})" if text.startswith("-") and least >= _UNARY else text
         if value not in self.inlined:
             return self.names.of(value, value.name)
@@ -93,7 +93,7 @@ class Expressions:
         """`value`, in its own type if that is signed."""
         if not value.type.is_signed:
             return self.text(value, least)
-        if value.constant is not None and abs(value.attr) < 1 << 31:
+        if value.constant is not None and abs(value.number) < 1 << 31:
             return f"{declared_type(value.type)}({value.attr})"
         return f"{declared_type(value.type)}({self.text(value)})"
 
@@ -108,18 +108,18 @@ class Expressions:
         operand = self.signed if value.op in _SIGN_MATTERS else self.text
         match value.op:
             case "read":
-                return self.names.of(value.attr, value.attr.name), _ATOM
+                return self.names.of(value.variable, value.variable.name), _ATOM
             case "load" if value.lanes > 1:
-                return f"{held_type(type)}{value.lanes}({self.packed(value.attr, args[0], value.lanes)})", _ATOM
+                return f"{held_type(type)}{value.lanes}({self.packed(value.buffer, args[0], value.lanes)})", _ATOM
             case "extract":
                 return f"{self.text(args[0], _ATOM)}[{value.attr}]", _ATOM
             case "pack":
                 return f"{held_type(type)}{value.lanes}({', '.join(map(self.text, args))})", _ATOM
             case "load":
-                element = f"{self.names.of(value.attr, value.attr.name)}[{self.text(args[0])}]"
+                element = f"{self.names.of(value.buffer, value.buffer.name)}[{self.text(args[0])}]"
                 return (f"{held_type(type)}({element})" if type.is_signed or type is boolean else element), _ATOM
             case "call":
-                call = f"{self.names.of(value.attr, value.attr.name)}({', '.join(map(self.signed, args))})"
+                call = f"{self.names.of(value.function, value.function.name)}({', '.join(map(self.signed, args))})"
                 return (f"{held_type(type)}({call})" if type.is_signed else call), _ATOM
             case "shuffle":
                 return f"metal::simd_shuffle_xor({self.text(args[0])}, ushort({value.attr}))", _ATOM
@@ -150,7 +150,8 @@ class Expressions:
                 widened = f"uint({self.text(args[0])})" if type.bits == 16 and name in ("mul", "left_shift") else None
                 text = f"{widened or operand(args[0], least)} {symbol} {operand(args[1], min(least + 1, _UNARY))}"
             case _:
-                text, precedence = f"{value.attr.code}({', '.join(map(operand, args))})", _ATOM
+                assert value.instruction, f"the Metal writer cannot translate `{value.op}`"
+                text, precedence = f"{value.instruction.code}({', '.join(map(operand, args))})", _ATOM
         # C++ promotes narrow integers, and a signed operand makes a signed result.
         changed_type = (type.is_integer and type.bits < 32) or (type.is_signed and value.op in _SIGN_MATTERS)
         changed_type |= type is boolean and value.op == "bitwise_xor"

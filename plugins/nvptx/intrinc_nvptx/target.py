@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from intrinc.api import Entry, Error, Job, Machine, Output
-from intrinc.api.codegen import GpuKernel, ascii_identifier, elementwise_pairs, plan_comment, referenced, schedule_gpu
+from intrinc.api import Entry, Error, Job, Machine, Output, ThreadModel
+from intrinc.api.codegen import GpuKernel, ascii_identifier, plan_comment, referenced, schedule_gpu
 from intrinc.api.llvm import BackEnd, EntryPoint, LlvmTarget
 from intrinc_nvptx.gpus import visible_gpus
 from intrinc_nvptx.writer import PtxWriter
@@ -19,7 +19,7 @@ _PTX_VERSIONS = {
 }  # fmt: skip
 _PTX_VERSION_FOR_TANH = 70
 _DEFAULT_ARCH = "sm_80"
-_MOST_LANES = 8
+_THREADS = ThreadModel(group_size=256, subgroup_size=32, access_bytes=16, access_elements=8)
 _TRIPLE = "nvptx64-nvidia-cuda"
 # Otherwise libdevice takes square roots, its own included, with `sqrt.approx`.
 _PRECISE_ROOTS = "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"
@@ -39,10 +39,10 @@ class Nvptx(LlvmTarget):
         arch = arch or (_arch_for_visible_gpus() if to_run else _DEFAULT_ARCH)
         if arch not in self.arches:
             raise self.unknown_arch(arch)
-        return Machine(arch, frozenset(["fma", *["bf16"] * (arch != "sm_75")]))
+        return Machine(arch, frozenset(["fma"] if arch == "sm_75" else ["fma", "bf16"]), _THREADS)
 
     def emit(self, job: Job, format: str) -> Output:
-        return _emit(job, schedule_gpu(job, _entry_name, _MOST_LANES), format)
+        return _emit(job, schedule_gpu(job, _entry_name), format)
 
     def back_end(self, job: Job) -> BackEnd:
         version = max(_PTX_VERSIONS[job.settings.arch], _PTX_VERSION_FOR_TANH)
@@ -66,7 +66,7 @@ class Nvptx(LlvmTarget):
         from intrinc_nvptx.emulator import Emulator
         from intrinc_nvptx.running import Emulated, LoadedModule, OnGpu
 
-        kernels, bias = schedule_gpu(job, _entry_name, _MOST_LANES), job.options.get("emulate")
+        kernels, bias = schedule_gpu(job, _entry_name), job.options.get("emulate")
         ptx = str(_emit(job, kernels, "ptx").content)
         if bias:
             emulator = Emulator(ptx, bias)
@@ -93,7 +93,7 @@ def _entry_name(name: str) -> str:
 
 
 def _entry_points(scheduled: GpuKernel) -> list[EntryPoint]:
-    may_alias = {buffer for pair in elementwise_pairs(scheduled.kernel) for buffer in pair}
+    may_alias = {buffer for pair in scheduled.kernel.in_place for buffer in pair}
     # Other threads write the outputs too, which `noalias` would deny.
     may_alias |= {buffer for buffer in scheduled.buffers if buffer.is_writable}
     return [

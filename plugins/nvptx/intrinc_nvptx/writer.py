@@ -52,7 +52,7 @@ class PtxWriter(Writer):
 
     def operand(self, value: Value, lanes: int = 0) -> Typed:
         """A machine instruction holds only the high half of a double. Any other is cheapest from constant memory."""
-        bits = f64.to_bits(value.attr) if value.op == "const" and value.type is f64 else 0
+        bits = f64.to_bits(value.number) if value.op == "const" and value.type is f64 else 0
         if not bits & 0xFFFF_FFFF or (bits not in self._pooled and len(self._pooled) == _MOST_POOLED):
             return super().operand(value, lanes)
         self._pooled.add(bits)
@@ -67,7 +67,7 @@ class PtxWriter(Writer):
         if node.op == "warp_size":
             return self.operand(const(_WARP, node.type))
         if node.op == "shuffle":
-            args: list[Typed | str] = ["i32 -1", *self.operands(node), f"i32 {node.attr}", f"i32 {_WARP - 1}"]
+            args: list[Typed | str] = ["i32 -1", *self.operands(node), f"i32 {node.immediate}", f"i32 {_WARP - 1}"]
             return self.call("llvm.nvvm.shfl.sync.bfly.i32", "i32", args)
         return super().value(node)
 
@@ -104,7 +104,7 @@ class PtxWriter(Writer):
             )
             self.line(f"store {part}, {self.emit('ptr', f'getelementptr {pack.element}, ptr {slot}, i64 {lanes[0]}')}")
 
-        self._by_alignment(self.address(node.attr, node.args[0]), pack, node.type.bytes, read)
+        self._by_alignment(self.address(node.buffer, node.args[0]), pack, node.type.bytes, read)
         return self.emit(pack.element, f"load {pack.type}, ptr {slot}", pack.lanes)
 
     def store(self, node: Store) -> None:
@@ -120,7 +120,7 @@ class PtxWriter(Writer):
     def base_address(self, buffer: Buffer) -> str:
         if buffer.access != "shared":
             return super().base_address(buffer)
-        return self.define_global(buffer, _SHARED, f"global [{buffer.shape[0].attr * buffer.type.bytes} x i8] poison")
+        return self.define_global(buffer, _SHARED, f"global [{buffer.fixed_shape[0] * buffer.type.bytes} x i8] poison")
 
     def add_to(self, pointer: Typed, amount: Typed) -> None:
         if amount.element == "float":

@@ -1,4 +1,4 @@
-"""What x86 adds to the LLVM writer: small tables live in registers, and full masks cost nothing."""
+"""What x86 adds to the LLVM writer: its float mode, small tables in registers, and full masks that cost nothing."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from intrinc.api import Value, const
-from intrinc.api.codegen import Buffer
+from intrinc.api.codegen import Buffer, Store
 from intrinc.api.llvm import Typed, Writer, cast
 
 # For each register width and element width: the intrinsic that permutes one register, and the one for two.
@@ -16,6 +16,10 @@ _PERMUTES = {
     (256, 32): ("avx2.permps", None),
 }
 
+# Every exception masked, rounding to nearest, and neither flush-to-zero nor denormals-are-zero.
+_DEFAULT_MXCSR = 0x1F80
+_MXCSR_CONTROL_BITS = 0xFFC0
+
 
 class X86Writer(Writer):
     def __init__(self, register_bits: int) -> None:
@@ -23,8 +27,36 @@ class X86Writer(Writer):
         self.register_bits = register_bits
         self.attributes = f'"min-legal-vector-width"="{register_bits}" "prefer-vector-width"="{register_bits}"'
 
+    def enter_default_float_mode(self) -> Typed:
+        """Loading MXCSR is slow, so that is done only where it differs."""
+        callers = self._read_mxcsr()
+        controls = self.emit("i32", f"and {callers}, {_MXCSR_CONTROL_BITS}")
+        differs = self.emit("i1", f"icmp ne {controls}, {_DEFAULT_MXCSR}")
+        self.branch(differs, partial(self._write_mxcsr, Typed("i32", 1, str(_DEFAULT_MXCSR))), lambda: None, rare=True)
+        return callers
+
+    def restore_float_mode(self, mode: Typed) -> None:
+        """The exception flags are put back too."""
+        differs = self.emit("i1", f"icmp ne {self._read_mxcsr()}, {mode.text}")
+        self.branch(differs, partial(self._write_mxcsr, mode), lambda: None)
+
+    def _read_mxcsr(self) -> Typed:
+        slot = self.allocate("i32")
+        self.call("llvm.x86.sse.stmxcsr", None, [f"ptr {slot}"])
+        return self.emit("i32", f"load i32, ptr {slot}")
+
+    def _write_mxcsr(self, mode: Typed) -> None:
+        slot = self.allocate("i32")
+        self.line(f"store {mode}, ptr {slot}")
+        self.call("llvm.x86.sse.ldmxcsr", None, [f"ptr {slot}"])
+
+    def stores_in_runs(self, node: Store) -> bool:
+        """LLVM 22's back end can loop for ever on spreading out a whole AVX-512 register of narrowed bytes."""
+        ramp = node.indices[0]
+        return ramp.immediate == -1 or node.buffer.type.bytes > 1 or ramp.lanes < 64
+
     def load(self, node: Value) -> Typed:
-        table: Buffer = node.attr
+        table = node.buffer
         index, bits = node.args[0], node.type.bits
         width = self.register_bits // bits
         if index.lanes == 1 or (self.register_bits, bits) not in _PERMUTES or not 0 < len(table.data) <= 2 * width:

@@ -1,0 +1,122 @@
+"""Keeps an untyped value that varies from wrapping: it gives the right number, or it stops the kernel."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from intrinc.errors import Span
+from intrinc.ir.builder import Builder
+from intrinc.ir.nodes import Check, Fault
+from intrinc.ir.types import Number, Type, boolean, f32, i64, u64
+from intrinc.ir.value import Value, const
+
+_SMALL = 1 << 15
+# A counter takes small steps, and no kernel runs long enough to take it further than this.
+_COUNTER = 1 << 47
+_ANY = 1 << 63
+# An f32 estimate of a result is off by far less than this share of it.
+_ESTIMATE_LIMIT = _ANY * (1 - 2.0**-16)
+_PASS_AN_ARGUMENT_ON = ("min", "max", "select", "abs", "neg")
+_NEVER_GROW = ("floordiv", "mod", "right_shift", "min", "max", "select", "abs", "neg")
+_CAN_OVERFLOW = ("add", "sub", "mul", "pow", "left_shift", "floordiv", "abs", "neg")
+
+
+class Magnitude(NamedTuple):
+    """How large an untyped value can be."""
+
+    bound: int = 0
+    """For an integer, a bound on its absolute value."""
+    literal: Number = 0
+    """The largest literal that it may be a copy of. One that every type but the 8-bit ones holds counts as 0."""
+
+    @staticmethod
+    def of_literal(number: Number) -> Magnitude:
+        is_large = _SMALL <= abs(number) < math.inf
+        return Magnitude(abs(number) if isinstance(number, int) else 0, number if is_large else 0)
+
+    def join(self, other: Magnitude) -> Magnitude:
+        return Magnitude(max(self.bound, other.bound), max(self.literal, other.literal, key=abs))
+
+    def in_a_local(self) -> Magnitude:
+        """Coarser, so that it settles after one more reading of a loop."""
+        return self._replace(bound=_COUNTER if self.bound <= _COUNTER else _ANY)
+
+    def summed(self) -> Magnitude:
+        return Magnitude(_COUNTER if self.bound <= _SMALL else _ANY)
+
+
+UNBOUNDED = Magnitude(_ANY)
+
+
+def checked_result(
+    builder: Builder, op: str, args: Sequence[Value], magnitudes: Sequence[Magnitude], span: Span
+) -> Magnitude:
+    """The magnitude of an operation on untyped values. If the result could wrap, this adds a check that it does not."""
+    literal = max((each.literal for each in magnitudes), key=abs) if op in _PASS_AN_ARGUMENT_ON else 0
+    if args[0].type.is_float:
+        return Magnitude(0, literal)
+    bound = _bound(op, [each.bound for each in magnitudes])
+    if bound >= _ANY and op in _CAN_OVERFLOW:
+        builder.span = None
+        message = "this has no type, and has grown beyond i64: declare a type for it, and it wraps"
+        builder.add(Check(_does_not_wrap(builder, op, args), Fault(message, span, "overflow")))
+    return Magnitude(min(bound, _ANY), literal)
+
+
+def _bound(op: str, bounds: list[int]) -> int:
+    if op in ("add", "sub"):
+        is_counting = min(bounds) <= _SMALL and max(bounds) == _COUNTER
+        return _COUNTER if is_counting else sum(bounds)
+    if op == "mul":
+        return math.prod(bounds)
+    return max(bounds) if op in _NEVER_GROW else _ANY
+
+
+def _does_not_wrap(builder: Builder, op: str, args: Sequence[Value]) -> Value:
+    first, last, result = args[0], args[-1], builder.apply(op, *args)
+    match op:
+        case "add":
+            return ((first ^ result) & (last ^ result)) >= 0
+        case "sub":
+            return ((first ^ last) & (first ^ result)) >= 0
+        case "abs" | "neg":
+            return first != i64.min
+        case "floordiv":
+            return (first != i64.min) | (last != -1)
+        case "left_shift":
+            return ((result >> last) == first) | (last < 0)
+    estimate = builder.apply(op, abs(first.to(f32)), last.to(f32))
+    return (abs(estimate) < _ESTIMATE_LIMIT) | (first == 0)
+
+
+def check_sum(builder: Builder, term: Magnitude, count: Value, span: Span) -> None:
+    """For a sum of at most `count` literals."""
+    if term.bound > _SMALL:
+        message = "this sum has no type, and could grow beyond i64: give its terms a type, and it wraps"
+        builder.add(Check(count <= i64.max // term.bound, Fault(message, span, "overflow")))
+
+
+def check_fits(builder: Builder, value: Value, type: Type, span: Span, is_used: Value | None) -> None:
+    """Stop the kernel if an integer is about to become one of a type that cannot hold it."""
+    fits = const(True, boolean)
+    if type.min > value.type.min:
+        fits &= value >= type.min
+    if type.max < value.type.max:
+        fits &= value <= type.max
+    message = f"this has no type of its own, and does not fit in {type}: write `{type}(...)` if it should wrap"
+    builder.add(Check(fits if is_used is None else fits | ~is_used, Fault(message, span, "overflow")))
+
+
+def compare_exactly(builder: Builder, relation: str, left: Value, right: Value) -> Value:
+    """Compare two integers of any types as the numbers that they are."""
+    if u64 not in (left.type, right.type):
+        return builder.apply(relation, left.to(i64), right.to(i64))
+    as_unsigned = builder.apply(relation, left.to(u64), right.to(u64))
+    if left.type.is_signed:
+        return builder.apply("select", left < 0, getattr(operator, relation)(-1, 0), as_unsigned)
+    if right.type.is_signed:
+        return builder.apply("select", right < 0, getattr(operator, relation)(0, -1), as_unsigned)
+    return as_unsigned

@@ -1,0 +1,180 @@
+"""Dependence testing: whether one iteration of a loop may read an element that another writes.
+
+The loop's body is copied for two iterations, the second later than the first, and each pair of accesses is proved to
+differ in some index. Where that fails, it is tried for each direction vector of the inner loops.
+"""
+
+from __future__ import annotations
+
+from collections import ChainMap, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from intrinc.analysis.facts import Facts
+from intrinc.analysis.forms import Forms
+from intrinc.analysis.intervals import Interval
+from intrinc.analysis.polynomial import Polynomial
+from intrinc.ir.nodes import Buffer, CountedLoop, For, MemoryAccess, Node, Range, accesses, inside, memory_access
+from intrinc.ir.types import u64
+from intrinc.ir.value import Value
+from intrinc.passes.transform import WithFacts
+
+# Each access takes a copy of the body.
+_MOST_ACCESSES_TO_PAIR = 24
+_MOST_DIRECTIONS = 2
+# No loop runs for long enough that a stride of this size would wrap around to the same element.
+_LARGEST_STRIDE = 1 << 14
+_NONZERO_IF_NOT_0 = Interval(-u64.max, u64.max)
+
+
+class _Site(NamedTuple):
+    """An access in one iteration."""
+
+    access: MemoryAccess
+    indices: tuple[Value, ...]
+    inner_loops: tuple[Value, ...]
+    """The indices of the loops between the tested one and the access."""
+
+
+def contended_buffers(loop: For, outside: WithFacts) -> list[Buffer]:
+    """The buffers that iterations may pass values through. `outside` has reached the loop, and has its facts."""
+    by_buffer: dict[Buffer, list[MemoryAccess]] = defaultdict(list)
+    for access in accesses(inside(loop)):
+        by_buffer[access.buffer].append(access)
+    suspects = [buffer for buffer, found in by_buffer.items() if _may_conflict(found)]
+    if not suspects:
+        return []
+    tester = _Tester(loop, outside)
+    sites = tester.sites()
+    suspects = [buffer for buffer in suspects if not tester.each_has_its_own(sites[buffer])]
+    few = {buffer for buffer in suspects if len(by_buffer[buffer]) <= _MOST_ACCESSES_TO_PAIR}
+    independent = few - tester.unproved_in_pairs(few) if few else few
+    return [buffer for buffer in suspects if buffer not in independent]
+
+
+def _may_conflict(found: Sequence[MemoryAccess]) -> bool:
+    kinds = {(access.writes, access.is_atomic): access for access in found}.values()
+    return any(_conflict(first, second) for first in kinds for second in kinds)
+
+
+def _conflict(first: MemoryAccess, second: MemoryAccess) -> bool:
+    """Two plain stores do not, since either may win, and nor do two atomic additions."""
+    if first.writes and second.writes:
+        return first.is_atomic != second.is_atomic
+    return first.writes or second.writes
+
+
+class _Tester:
+    def __init__(self, loop: For, outside: WithFacts) -> None:
+        self._loop, self._outside, self._facts = loop, outside, outside.facts
+        self._forms = Forms()
+
+    def _iteration(self, visit: Callable[[_Site], None], after: Value | None = None) -> Value:
+        """Copy the body for some iteration, later than `after`, and visit each access while its facts hold."""
+        probe = _Probe(self._outside, visit)
+        index = probe.bind(self._loop.index)
+        with self._facts.scope():
+            self._facts.assume_in(index, self._outside.range_of(self._loop))
+            if after is not None:
+                self._facts.know(self._facts.term(index) - self._facts.term(after) - 1)
+            self._current = index
+            probe.rewritten(self._loop.body, repeats=True)
+        return index
+
+    def sites(self) -> dict[Buffer, list[_Site]]:
+        found: dict[Buffer, list[_Site]] = defaultdict(list)
+        self._index = self._iteration(lambda site: found[site.access.buffer].append(site))
+        return found
+
+    def each_has_its_own(self, sites: Sequence[_Site]) -> bool:
+        """The quick test: in some dimension, every index is `stride * i + c`, with the c's within one stride."""
+        for indices in zip(*(site.indices for site in sites), strict=True):
+            forms = [self._forms[index] for index in indices]
+            stride = abs(forms[0].slope(self._index.serial).constant or 0)
+            has_only_outer_values = forms[0].latest == self._index.serial
+            offsets = [form.offset for form in forms]
+            are_alike = all(form.varying == forms[0].varying for form in forms)
+            if has_only_outer_values and are_alike and max(offsets) - min(offsets) < stride <= _LARGEST_STRIDE:
+                return True
+        return not sites
+
+    def unproved_in_pairs(self, buffers: set[Buffer]) -> set[Buffer]:
+        unproved: set[Buffer] = set()
+
+        def with_later_iteration(first: _Site) -> None:
+            buffer, earlier = first.access.buffer, self._current
+
+            def test(second: _Site) -> None:
+                if second.access.buffer is buffer and buffer not in unproved and _conflict(first.access, second.access):
+                    directions = list(zip(first.inner_loops, second.inner_loops, strict=False))[:_MOST_DIRECTIONS]
+                    if not self._differ(first, second, directions):
+                        unproved.add(buffer)
+
+            if buffer in buffers and buffer not in unproved:
+                self._iteration(test, after=earlier)
+                self._current = earlier
+
+        self._iteration(with_later_iteration)
+        return unproved
+
+    def _differ(self, first: _Site, second: _Site, directions: Sequence[tuple[Value, Value]]) -> bool:
+        if self._differ_in_some_index(first, second):
+            return True
+        if not directions:
+            return False
+        inner_first, inner_second = directions[0]
+        for relation in ("lt", "eq", "gt"):
+            with self._facts.scope():
+                self._facts.assume_sign(relation, self._facts.term(inner_second) - self._facts.term(inner_first))
+                if not self._differ(first, second, directions[1:]):
+                    return False
+        return True
+
+    def _differ_in_some_index(self, first: _Site, second: _Site) -> bool:
+        with self._facts.scope():
+            for one, other in zip(first.indices, second.indices, strict=True):
+                distance = self._facts.term(other) - self._facts.term(one)
+                if self._facts.proves_sign("ne", distance) or self._differ_modulo(one, other):
+                    return True
+                self._facts.assume_sign("eq", distance)
+        return False
+
+    def _differ_modulo(self, one: Value, other: Value) -> bool:
+        """An offset that may wrap hides the indices from the facts, but cancels in their forms."""
+        distance = _in_terms(self._forms[other] - self._forms[one], self._forms, self._facts)
+        return self._facts.proves_sign("ne", distance) and self._facts.fits(distance, _NONZERO_IF_NOT_0)
+
+
+def _in_terms(form: Polynomial, forms: Forms, facts: Facts) -> Polynomial:
+    terms = {unknown.serial: facts.term(unknown) for unknown in forms.unknowns(form)}
+    total = Polynomial.of(0)
+    for monomial, coefficient in form.terms.items():
+        product = Polynomial.of(coefficient)
+        for serial in monomial:
+            product *= terms[serial]
+        total += product
+    return total
+
+
+class _Probe(WithFacts):
+    """Makes a copy that is thrown away, only to see each access with what is known there."""
+
+    def __init__(self, outside: WithFacts, visit: Callable[[_Site], None]) -> None:
+        super().__init__(outside.builder, outside.context, outside.source)
+        self.facts, self._visit = outside.facts, visit
+        self.values, self.variables = ChainMap({}, outside.values), ChainMap({}, outside.variables)
+        self._inner_loops: list[Value] = []
+
+    @contextmanager
+    def iterating(self, loop: CountedLoop, index: Value, range: Range) -> Iterator[None]:
+        self._inner_loops.append(index)
+        with super().iterating(loop, index, range):
+            yield
+        self._inner_loops.pop()
+
+    def node(self, node: Node) -> None:
+        access = memory_access(node)
+        if access and access.buffer.is_writable:
+            self._visit(_Site(access, self.each(access.indices), tuple(self._inner_loops)))
+        super().node(node)

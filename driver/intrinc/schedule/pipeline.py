@@ -1,0 +1,89 @@
+"""Every pass, in order. Each takes IR to IR; `intrinc lower --dump-after NAME` prints what it gives."""
+
+from __future__ import annotations
+
+from intrinc.ir.properties import Property
+from intrinc.passes.bounds import check_bounds
+from intrinc.passes.contraction import contract
+from intrinc.passes.lower import legalise, lower
+from intrinc.passes.manager import Pass
+from intrinc.passes.races import ResolveRaces
+from intrinc.passes.simplify import Simplify
+from intrinc.passes.versioning import VersionNarrowIndices
+from intrinc.schedule.assignment import AssignLanes
+from intrinc.schedule.branches import OpenBranches
+from intrinc.schedule.collapse import Collapse
+from intrinc.schedule.cores import ShareAmongCores
+from intrinc.schedule.edges import SplitEdges
+from intrinc.schedule.hoist import hoist_invariants
+from intrinc.schedule.interchange import Interchange
+from intrinc.schedule.normalise import Normalise
+from intrinc.schedule.privatise import Privatise
+from intrinc.schedule.reduction import Serialise
+from intrinc.schedule.rows import InterleaveRows
+from intrinc.schedule.split_reductions import SplitReductions
+from intrinc.schedule.stages import CutIntoStages
+from intrinc.schedule.strip_mining import StripMine
+from intrinc.schedule.threads import MapToThreads
+from intrinc.schedule.unroll import Unroll
+from intrinc.schedule.vectorise import Vectorise
+from intrinc.schedule.widen import widen_program
+
+INDEPENDENT, SAFE, LOWERED, NORMAL, ASSIGNED, STAGED, SERIAL, NATIVE = Property
+
+# What these give can be printed as a source file, and compiled again.
+MEANING = (
+    Pass("version", "Copies the kernel for sizes at which 32-bit indices cannot wrap", VersionNarrowIndices.run),
+    Pass("simplify", "Widens indices that do not wrap, and folds what loops and branches decide", Simplify.run),
+    Pass("races", "Makes colliding updates atomic, or their loop serial", ResolveRaces.run, leaves=(INDEPENDENT,)),
+    Pass("contract", "Marks where `a*b + c` may fuse", contract, needs=(INDEPENDENT,)),
+)
+SAFETY_AND_LOWERING = (
+    Pass("bounds", "Proves each index in range, or checks it", check_bounds, leaves=(SAFE,)),
+    Pass("lower", "Applies the plugins' rules, and logs them", lower, needs=(SAFE,), leaves=(LOWERED,)),
+)
+COMMON = (*MEANING, *SAFETY_AND_LOWERING)
+
+_NORMALISE = Pass("normalise", "Linearises indices, and steps loops by 1", Normalise.run, (SAFE,), (NORMAL,))
+_LEGALISE = Pass("legalise", "Lowers index arithmetic, and what was added", legalise, (LOWERED,), (NATIVE,))
+_RESHAPE_NESTS = (
+    _NORMALISE,
+    Pass("hoist", "Moves invariant integer arithmetic out of loops", hoist_invariants),
+    Pass("interchange", "Puts the loop that walks memory innermost", Interchange.run, (INDEPENDENT, NORMAL)),
+    Pass("collapse", "Makes one loop of a nest that walks memory in order", Collapse.run, (INDEPENDENT, NORMAL)),
+)
+_ASSIGN = Pass(
+    "assign", "Picks the loop of each nest for lanes or threads", AssignLanes.run, (INDEPENDENT, NORMAL), (ASSIGNED,)
+)
+_CUT = (
+    Pass("open-branches", "Brings loops out of top-level branches", OpenBranches.run, (NORMAL,)),
+    Pass("split-reductions", "Cuts top-level reductions into parts", SplitReductions.run, (ASSIGNED,)),
+    Pass("stage", "Cuts the kernel wherever all threads must meet", CutIntoStages.run, (SAFE, NORMAL), (STAGED,)),
+)
+
+SCALAR = (
+    _NORMALISE,
+    Pass("serialise", "Turns parallel loops and reductions into plain loops", Serialise.run, (NORMAL,), (SERIAL,)),
+    _LEGALISE,
+)
+SIMD = (
+    *_RESHAPE_NESTS,
+    Pass("unroll", "Writes out loops that are too short for lanes", Unroll.run, (NORMAL, LOWERED)),
+    _ASSIGN,
+    Pass("strip-mine", "Loops over blocks where an index is divided", StripMine.run, (ASSIGNED,)),
+    Pass("split-edges", "Runs a stencil's edges apart from its interior", SplitEdges.run, (ASSIGNED,)),
+    *_CUT,
+    Pass("share", "Lets each core run a part of a stage", ShareAmongCores.run, (STAGED, LOWERED)),
+    Pass("interleave-rows", "Takes short rows four at a time", InterleaveRows.run, (ASSIGNED,)),
+    Pass("privatise", "Gives a loop that lanes leave apart its own variables", Privatise.run),
+    Pass("vectorise", "Steps each chosen loop by a vector of lanes", Vectorise.run, (ASSIGNED, STAGED), (SERIAL,)),
+    _LEGALISE,
+    Pass("widen", "Makes vectors of what varies, and masks of divergent branches", widen_program, (SERIAL, NATIVE)),
+)
+GPU = (
+    *_RESHAPE_NESTS,
+    _ASSIGN,
+    *_CUT,
+    Pass("map-threads", "Gives each thread its iterations", MapToThreads.run, (ASSIGNED, STAGED), (SERIAL,)),
+    _LEGALISE,
+)

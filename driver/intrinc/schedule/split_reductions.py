@@ -1,0 +1,81 @@
+"""A reduction at the top level becomes a parallel loop over parts, and then a reduction of the parts.
+
+    total = sum(x[i] for i in range(n))        for part in parallel(parts):
+                                                   scratch[part] = sum(x[part*length + i] for i in range(length))
+                                               total = sum(scratch[part] for part in range(parts))
+
+The parts depend on the extent alone, so the result is the same for any number of threads or blocks.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from intrinc.ir.builder import make_range
+from intrinc.ir.nodes import Kernel, Node, Reduce
+from intrinc.ir.ranges import ceil_divide, trip_count
+from intrinc.ir.types import boolean, i64
+from intrinc.ir.value import Value, const
+from intrinc.lowering.formula import op, select
+from intrinc.passes.transform import Transform
+from intrinc.schedule.scratch import fetch, leave, words_for_faults
+from intrinc.schedule.stages import fewest_terms_in_a_part, fills_machine
+
+_MOST_PARTS = 1024
+
+
+class SplitReductions(Transform):
+    def applies(self) -> bool:
+        return any(map(_splits, self.source.body))
+
+    def transformed(self) -> Kernel:
+        kernel = super().transformed()
+        # Each reduction's parts are combined before the next starts, so all use the same words.
+        return replace(kernel, scratch_words=words_for_faults(kernel) + _MOST_PARTS) if self.applies() else kernel
+
+    def body(self) -> None:
+        for node in self.source.body:
+            if isinstance(node, Reduce) and _splits(node):
+                self._combine(node, self._reduce_parts(node))
+            else:
+                self.node(node)
+
+    def _word(self, part: Value) -> Value:
+        return part + words_for_faults(self.source)
+
+    def _reduce_parts(self, node: Reduce) -> Value:
+        """Gives the number of parts."""
+        extent, fewest = trip_count(self.range_of(node)), fewest_terms_in_a_part(node)
+        length = (extent // (_MOST_PARTS * fewest) + 1) * fewest
+        # The second bound changes nothing, but is one that a host can size the grid by.
+        parts = op.min(ceil_divide(extent, length), op.min(ceil_divide(extent, fewest), _MOST_PARTS))
+        with self.builder.count(0, parts, name="part", parallel=True) as part:
+            first = part * length
+            self.copy_loop(node, make_range(0, op.min(length, extent - first)), lambda offset: first + offset)
+            found = self[node.result]
+            leave(self._word(part), select(found < 0, found, first + found) if node.kind.gives_index else found)
+        return parts
+
+    def _combine(self, node: Reduce, parts: Value) -> None:
+        """For `argmin` and `argmax`, each part has left an index, and its term is worked out again."""
+        builder, part = self.builder, Value("bound", i64, name="part")
+        with builder.block(repeats=True) as test:
+            keep = fetch(self._word(part), i64) >= 0 if node.kind.gives_index else const(True, boolean)
+        with builder.block(repeats=True) as body:
+            element = fetch(self._word(part), node.result.type)
+            if node.kind.gives_index:
+                self.values[node.index] = element
+                self.inline(node.body)
+                element = self[node.element]
+        result = self.bind(node.result)
+        # A term that has lanes of its own leaves none for the parts.
+        spread = node.spread or not node.kind.gives_index
+        builder.add(
+            Reduce(result, node.kind, part, make_range(0, parts), tuple(test), keep, tuple(body), element, spread)
+        )
+        if node.kind.gives_index:
+            self.values[node.result] = select(result < 0, result, fetch(self._word(op.max(result, 0)), i64))
+
+
+def _splits(node: Node) -> bool:
+    return isinstance(node, Reduce) and fills_machine(node)
