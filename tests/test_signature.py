@@ -7,10 +7,10 @@ import pytest
 
 import intrinc
 from intrinc.api.running import IndexFault
+from intrinc.artifact.signature import Dimension, FaultDescription, KernelSignature, Operation
 from intrinc.llvm.backend import Compiled, host
 from intrinc.runtime.kernel import CompiledKernel
 from intrinc.runtime.native import NativeFunction
-from intrinc.runtime.signature import Dimension, FaultDescription, KernelSignature, Operation
 from intrinc.schedule.cores import Sharing
 from support import EXAMPLES, kernel
 

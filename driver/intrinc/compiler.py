@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from intrinc.artifact.artifact import Output
 from intrinc.errors import Diagnostic, Error, Source, Span, did_you_mean, raise_all
 from intrinc.frontend import Tree
 from intrinc.ir.nodes import Kernel, Program, referenced, walk
@@ -23,7 +24,7 @@ from intrinc.passes.manager import Context, Observer, run_passes
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
 from intrinc.schedule import pipeline
-from intrinc.target import Entry, Job, Output, Target
+from intrinc.target import Entry, Job, Target
 
 _OPTIONS = ("arch", "max_ulp", "math", "fp_contract", "threads", "emulate")
 

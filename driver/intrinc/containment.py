@@ -10,13 +10,14 @@ from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
+from intrinc.artifact.artifact import Output
+from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error, did_you_mean
 from intrinc.ir.ops import Op, Signature
 from intrinc.ir.types import Type
 from intrinc.lowering.rule import Rule
 from intrinc.machine import Machine
-from intrinc.runtime.status import IndexFault
-from intrinc.target import Entry, Job, Output, Target
+from intrinc.target import Entry, Job, Target
 
 API_VERSION = 1
 """It goes up when a change to `intrinc.api` would break a plugin."""

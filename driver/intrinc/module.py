@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
+from intrinc.artifact.artifact import Output
 from intrinc.compiler import Compilation
 from intrinc.errors import Error, Source, did_you_mean
 from intrinc.foreign.source import Bitcode, as_source, is_bitcode, is_llvm, read_any
 from intrinc.registry import Registry, installed
 from intrinc.report.data import Report
 from intrinc.runtime.compile_lock import compiling
-from intrinc.target import Entry, Output
+from intrinc.target import Entry
 
 if TYPE_CHECKING:
     from intrinc.foreign.compilation import ForeignCompilation
@@ -78,7 +79,7 @@ class Module:
 
     @_MadeOnce
     def kernels(self) -> Mapping[str, CompiledKernel]:
-        from intrinc.runtime.describe import signature_of
+        from intrinc.artifact.describe import signature_of
         from intrinc.runtime.kernel import CompiledKernel
 
         if not isinstance(self._compilation, Compilation):

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Protocol
 
+from intrinc.artifact.artifact import Artifact, Output
+from intrinc.artifact.describe import signature_of
+from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error
 from intrinc.ir.nodes import Kernel, Program
 from intrinc.ir.types import TYPES, Type
@@ -44,21 +47,11 @@ class Job:
         return self.chooser.settings
 
 
-@dataclass(frozen=True)
-class Output:
-    content: str | bytes
-    kernels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    """For each kernel, what the report says of it: `symbol`, `schedule`, `remarks`, and on a GPU, `launches`."""
-    notes: Sequence[str] = ()
-    unresolved: Sequence[str] = ()
-    """Symbols that the output uses, and that whoever links it must define."""
-
-
 class Entry(Protocol):
-    """A loaded kernel. It may also have a `shortcut`, as `NativeEntry` does."""
+    """A loaded kernel. It may also have a `trampoline`, as `NativeEntry` does."""
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
-        """Run a kernel and give its status.
+    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int | IndexFault:
+        """Run a kernel and give its status, with the index if one was out of range and is known.
 
         The arguments are checked already: for each parameter a number or a contiguous array, and then the sizes.
         """
@@ -72,6 +65,8 @@ class Target(ABC):
     """The file suffix for each kind of output. The first is the default."""
     text_format: ClassVar[str]
     """The format that `Module.text` shows."""
+    run_format: ClassVar[str | None] = None
+    """The format that `link` takes, if the target has that method."""
     types: ClassVar[Sequence[Type]] = tuple(TYPES.values())
     emulations: ClassVar[Sequence[bool | str]] = ()
     """The values that `emulate` can take. `verify` tries them all."""
@@ -87,9 +82,18 @@ class Target(ABC):
     def emit(self, job: Job, format: str) -> Output: ...
 
     def load(self, job: Job) -> Mapping[str, Entry]:
-        """Make the kernels callable in this process."""
-        advice = f"compile them with `intrinc compile --target {self.name}`, and launch them from your own host code"
-        raise Error("cannot-run", f"intrinc cannot run {self.name} kernels itself", help=advice)
+        """Make the kernels callable in this process. A target that gives `link` in place of this is cached."""
+        if self.run_format is None:
+            advice = (
+                f"compile them with `intrinc compile --target {self.name}`, and launch them from your own host code"
+            )
+            raise Error("cannot-run", f"intrinc cannot run {self.name} kernels itself", help=advice)
+        signatures = tuple(map(signature_of, job.kernels))
+        return self.link(Artifact(job.settings.arch, self.emit(job, self.run_format), signatures), job.options)
+
+    def link(self, artifact: Artifact, options: Mapping[str, Any]) -> Mapping[str, Entry]:
+        """Make kernels callable from what `emit` gave for the `run_format`, perhaps in an earlier process."""
+        raise NotImplementedError
 
     def unknown_arch(self, arch: str) -> Error:
         return Error("option", f"unknown arch `{arch}` for {self.name}", help=f"choose one of {', '.join(self.arches)}")

@@ -3,6 +3,7 @@
 Writers of code build on `intrinc.api.codegen`, and LLVM targets on `intrinc.api.llvm` as well.
 """
 
+from intrinc.artifact.artifact import Artifact, Output
 from intrinc.errors import Error
 from intrinc.ir.ops import BUILTIN_OPS, Op, Signature, uniform
 from intrinc.ir.types import (
@@ -35,10 +36,11 @@ from intrinc.lowering.formula import call_extern, iterate, lookup, op, outlined,
 from intrinc.lowering.rule import Call, Rule, Rules, Via
 from intrinc.machine import Machine, ThreadModel
 from intrinc.registry import Registry, hookimpl, installed_plugins
-from intrinc.target import Entry, Job, Output, Target
+from intrinc.target import Entry, Job, Target
 
 __all__ = [
     "BUILTIN_OPS", "FLOATS", "INTEGERS", "NUMBERS", "SIGNED", "TYPES", "UNSIGNED",
+    "Artifact",
     "Call", "Entry", "Error", "Job", "Machine", "Number", "Op", "Operand", "Output", "Registry", "Rule", "Rules",
     "Signature", "Symbol", "Target", "ThreadModel", "Type", "Value", "Via",
     "add_basics", "bf16", "boolean", "call_extern", "const", "divisor_is_positive", "f16", "f32", "f64",

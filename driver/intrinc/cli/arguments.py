@@ -12,9 +12,9 @@ from intrinc.errors import Error
 from intrinc.ir.types import bf16
 
 if TYPE_CHECKING:
+    from intrinc.artifact.signature import Parameter
     from intrinc.runtime.arguments import Array
     from intrinc.runtime.kernel import CompiledKernel
-    from intrinc.runtime.signature import Parameter
 
 _WORDS = {"true": True, "false": False}
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from intrinc.artifact.artifact import Output
 from intrinc.cpu.entries import staged_symbol, write_module
 from intrinc.cpu.header import header, symbols
 from intrinc.errors import Error
@@ -17,7 +18,7 @@ from intrinc.llvm.target import LlvmTarget
 from intrinc.llvm.writer import Writer
 from intrinc.schedule.remarks import describe_remarks
 from intrinc.schedule.simd import SimdKernel, schedule_simd
-from intrinc.target import Entry, Job, Output
+from intrinc.target import Entry, Job
 
 if TYPE_CHECKING:
     from intrinc.llvm.backend import Compiled

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from intrinc.artifact.artifact import Output
 from intrinc.compiler import check_format, check_options, configure
 from intrinc.errors import Error, Source, Span, did_you_mean, printable
 from intrinc.foreign import steps
@@ -21,7 +22,7 @@ from intrinc.llvm.text import NAME, definitions, heads
 from intrinc.lowering.choice import Chooser
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
-from intrinc.target import Job, Output
+from intrinc.target import Job
 
 _LONGEST_COMPLAINT = 300
 _NARROW_LOOPS = (

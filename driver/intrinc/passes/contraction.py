@@ -73,20 +73,17 @@ def _product(value: Value) -> _Product | None:
     return None
 
 
-def _unnamed_product(value: Value) -> _Product | None:
-    """A product that a local holds, or that a helper takes or gives, has been rounded to its type."""
-    product = _product(value)
-    return product if product and value.name is None and product.value.name is None else None
-
-
 def _fusion(node: Value) -> _Fusion | None:
     """A sum of two products is left alone, so that `x*x - y*y` is 0 when x is y."""
     if node.op not in ("add", "sub"):
         return None
-    left, right = map(_unnamed_product, node.args)
-    if left and not right:
-        return _Fusion(left, 0)
-    return _Fusion(right, 1) if right and not left else None
+    candidates = [_Fusion(product, position) for position, arg in enumerate(node.args) if (product := _product(arg))]
+    if len(candidates) != 1:
+        return None
+    (fusion,) = candidates
+    # A product that a local holds, or that a helper takes or gives, has been rounded to its type.
+    is_named = node.args[fusion.position].name is not None or fusion.product.value.name is not None
+    return None if is_named else fusion
 
 
 def _rounded_uses(nodes: list[Node], fusions: dict[Value, _Fusion]) -> Iterator[Value]:

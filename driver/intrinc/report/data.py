@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
+from intrinc.artifact.artifact import Output
 from intrinc.errors import Source
 from intrinc.lowering.engine import Step
 from intrinc.schedule.remarks import describe_remarks
-from intrinc.target import Job, Output
+from intrinc.target import Job
 
 Report: TypeAlias = dict[str, Any]
 

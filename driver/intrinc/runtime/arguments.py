@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from intrinc.artifact.signature import Parameter
 from intrinc.errors import Error
 from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.types import Number, Type, bf16, boolean
 from intrinc.runtime.devices import DeviceArray, is_on_gpu
 from intrinc.runtime.dlpack import host_view, is_torch_tensor, numpy_dtype, torch_zeros
 from intrinc.runtime.pytorch import check_tensor
-from intrinc.runtime.signature import Parameter
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 # What NumPy, PyTorch and CuPy raise when they cannot make an array.

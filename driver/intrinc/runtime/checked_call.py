@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from intrinc.artifact.signature import KernelSignature
 from intrinc.errors import Error, did_you_mean
 from intrinc.runtime.arguments import (
     Array,
@@ -21,7 +22,6 @@ from intrinc.runtime.dlpack import is_torch_tensor
 from intrinc.runtime.faults import fault_error
 from intrinc.runtime.floating_point import default_floating_point
 from intrinc.runtime.pytorch import mark_written
-from intrinc.runtime.signature import KernelSignature
 from intrinc.runtime.sizes import bind_sizes, shape_of
 from intrinc.target import Entry
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from intrinc.artifact.signature import KernelSignature, span_of
+from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error
-from intrinc.runtime.signature import KernelSignature, span_of
 from intrinc.runtime.sizes import extent_of
-from intrinc.runtime.status import IndexFault
 
 
 def fault_error(signature: KernelSignature, outcome: int | IndexFault, numbers: Mapping[str, int]) -> Error:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from intrinc.artifact.signature import Formula
 from intrinc.ir.types import TYPES, Type, i64
-from intrinc.runtime.signature import Formula
 
 _CHECKED = {"add": "sadd", "sub": "ssub", "mul": "smul"}
 

@@ -8,9 +8,9 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from intrinc.artifact.signature import KernelSignature
 from intrinc.runtime.checked_call import CheckedCall
 from intrinc.runtime.compile_lock import compiling
-from intrinc.runtime.signature import KernelSignature
 from intrinc.target import Entry
 
 CALLS_BEFORE_TRAMPOLINE = 10

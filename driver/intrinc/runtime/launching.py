@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from intrinc.artifact.describe import formula_of
 from intrinc.ir.types import Number, Type
-from intrinc.runtime.describe import formula_of
 from intrinc.runtime.sizes import evaluate
 from intrinc.schedule.gpu import GpuKernel, Launch
 

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from intrinc.artifact.describe import signature_of
+from intrinc.artifact.signature import KernelSignature, Parameter
+from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error
 from intrinc.ir.types import f32, f64
-from intrinc.runtime.describe import signature_of
-from intrinc.runtime.signature import KernelSignature, Parameter
-from intrinc.runtime.status import IndexFault
 from intrinc.runtime.trampoline import make_trampoline
 from intrinc.runtime.workers import run_in_parts
 from intrinc.schedule.cores import WHOLE, Sharing

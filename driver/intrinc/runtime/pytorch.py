@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from intrinc.artifact.signature import Parameter
 from intrinc.errors import Error
-from intrinc.runtime.signature import Parameter
 
 
 def check_tensor(param: Parameter, tensor: Any) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from intrinc.artifact.signature import Dimension, Formula, KernelSignature, Parameter
 from intrinc.errors import Error
 from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.ops import BUILTIN_OPS
 from intrinc.ir.types import TYPES
-from intrinc.runtime.signature import Dimension, Formula, KernelSignature, Parameter
 
 OPS = {op.name: op for op in BUILTIN_OPS}
 # Twice as wide as the kernel's arithmetic, so that overflow shows.

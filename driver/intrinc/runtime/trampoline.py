@@ -15,12 +15,12 @@ from typing import Any, ClassVar, NoReturn
 
 import numpy as np
 
+from intrinc.artifact.signature import KernelSignature
+from intrinc.artifact.status import IndexFault
 from intrinc.llvm.backend import Compiled, host, load_object
 from intrinc.runtime import numpy_abi
 from intrinc.runtime.arguments import dtype_of
 from intrinc.runtime.faults import fault_error
-from intrinc.runtime.signature import KernelSignature
-from intrinc.runtime.status import IndexFault
 from intrinc.runtime.trampoline_writer import SYMBOL, Context, can_write, integer_names, write_trampoline
 
 _METH_VARARGS, _METH_KEYWORDS = 0x1, 0x2

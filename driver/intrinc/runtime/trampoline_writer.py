@@ -10,11 +10,11 @@ import itertools
 import math
 from typing import NamedTuple
 
+from intrinc.artifact.signature import Formula, KernelSignature, Operation, Parameter
 from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.types import Type, boolean, f32, f64
 from intrinc.runtime.guarded_code import GuardedCode
 from intrinc.runtime.numpy_abi import ALIGNED, C_CONTIGUOUS, WRITEABLE, ArrayObject
-from intrinc.runtime.signature import Formula, KernelSignature, Operation, Parameter
 from intrinc.schedule.cores import WHOLE
 
 SYMBOL = "trampoline"

@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
-from intrinc.errors import Span
-from intrinc.ir.nodes import Buffer, Fault, Kernel
-from intrinc.ir.printer import print_dimension
-from intrinc.ir.value import Value
-from intrinc.runtime.signature import (
+from intrinc.artifact.signature import (
     Dimension,
     FaultDescription,
     Formula,
@@ -19,7 +15,13 @@ from intrinc.runtime.signature import (
     Parameter,
     Place,
 )
-from intrinc.runtime.sizes import OPS
+from intrinc.errors import Span
+from intrinc.ir.nodes import Buffer, Fault, Kernel
+from intrinc.ir.ops import BUILTIN_OPS
+from intrinc.ir.printer import print_dimension
+from intrinc.ir.value import Value
+
+_OPS = {op.name: op for op in BUILTIN_OPS}
 
 
 def signature_of(kernel: Kernel) -> KernelSignature:
@@ -44,7 +46,7 @@ def formula_of(value: Value) -> Formula:
 
 
 def _dimension(value: Value) -> Dimension:
-    return Dimension(formula_of(value), print_dimension(value, OPS))
+    return Dimension(formula_of(value), print_dimension(value, _OPS))
 
 
 def _buffer(buffer: Buffer) -> Parameter:

@@ -1,0 +1,1 @@
+"""What compiling gives, as plain data: code, and how to call it."""

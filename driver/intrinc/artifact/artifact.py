@@ -1,0 +1,28 @@
+"""A target's output, with all that it takes to call it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from intrinc.artifact.signature import KernelSignature
+
+
+@dataclass(frozen=True)
+class Output:
+    content: str | bytes
+    kernels: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For each kernel, what the report says of it: `symbol`, `schedule`, `remarks`, and on a GPU, `launches`."""
+    notes: Sequence[str] = ()
+    unresolved: Sequence[str] = ()
+    """Symbols that the output uses, and that whoever links it must define."""
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """It holds no IR, so it can be stored, and run again without compiling."""
+
+    arch: str
+    output: Output
+    signatures: tuple[KernelSignature, ...]
