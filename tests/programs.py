@@ -1,4 +1,6 @@
-"""Random well-typed kernels whose every bit is defined: exact operations, no races, and sums that never round.
+"""Random well-typed kernels whose every bit is defined: exact operations, and sums that never round.
+
+Iterations may update one element, but only in ways whose order does not matter.
 
 Each list of choices starts with its simplest, which is where Hypothesis shrinks to.
 """
@@ -12,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from intrinc.accuracy.samples import samples
-from intrinc.api import BUILTIN_OPS, TYPES, Type, bf16, boolean, f32, i32, i64, u32
+from intrinc.api import BUILTIN_OPS, TYPES, Type, bf16, boolean, f32, i32, i64, u8, u32
 from intrinc.ir.printer import print_number
 from support import dtype
 
@@ -20,7 +22,7 @@ EXACT = [op for op in BUILTIN_OPS if (op.real or op.integer) and (op.accuracy !=
 COMMON = [op for op in EXACT if op.name in ("add", "sub", "mul", "min", "max", "bitwise_xor", "lt", "ge", "ne")]
 MOST_PARAMETERS = 16
 BINS = ("2 + 2",)
-"""The dimensions of what `atomic_add` writes, and of nothing else."""
+"""The dimensions of what iterations update together, and of nothing else."""
 
 
 class Parameter(NamedTuple):
@@ -208,6 +210,12 @@ class Generator:
                 [(f"{stride} * ({extent} - 1 - {index}) + {offset}", f"{stride} * {extent}")],
                 [(index, extent), (str(offset), str(stride))],
                 [(self.choose([f"i32({index})", f"({index} + 5) % {extent}"]), extent)],
+                [
+                    (
+                        self.choose([f"u32({index})", f"i32({extent}) + ~i32({index})", f"-{index} + {extent} - 1"]),
+                        extent,
+                    )
+                ],
             ]
         )
 
@@ -215,6 +223,7 @@ class Generator:
         if not self.chance(2):
             return self.own_place(index, extent)
         shared = [f"min({index} + 1, {extent} - 1)", f"max({index} - 2, 0)", f"{index} // 2", f"{index} >> 3", "0"]
+        shared += [f"{index} // 12", f"{index} % 24", f"u32({index}) // 9", f"max(i32({index}) - 1, 0)", f"u8({index})"]
         return [(self.choose(shared), extent)]
 
     def place(self, axes, pattern):
@@ -264,7 +273,9 @@ class Generator:
 
     def store(self, scope):
         """Lines that write this iteration's own elements, and the scope in which they can be read back."""
-        type, form = self.type(), self.choose(["plain"] * 6 + ["update", "if", "record", "record", "atomic"])
+        type, form = self.type(), self.choose(["plain"] * 6 + ["update", "if", "record", "record", "atomic", "collide"])
+        if form == "collide" and scope.axes:
+            return self.colliding_update(scope), scope
         if form == "atomic":
             name = self.output(type := self.choose([i32, u32, f32]), BINS)
             key, amount = (self.expression(self.type(), scope, 1) for _ in range(2))
@@ -280,6 +291,15 @@ class Generator:
         symbol = "=" if form != "update" else "^=" if type is boolean else "+="
         lines = [f"{place} {symbol} {self.expression(type, scope, self.choose([1, 2, 2, 3]))}"]
         return [f"if {self.condition(scope)}:", *indent(lines)] if form == "if" else lines, scope.knowing(place, type)
+
+    def colliding_update(self, scope):
+        """The key depends on every index, so that the store is not one that surely collides."""
+        type = self.choose([i32, u32, f32, i64, u8])
+        indices = " + ".join(index for index, _ in scope.axes)
+        key = self.choose([f"({indices}) % 4", f"(({indices}) ^ i64({self.expression(self.type(), scope, 1)})) & 3"])
+        place, amount = f"{self.output(type, BINS)}[{key}]", f"{type}(u8({self.expression(self.type(), scope, 1)}) & 3)"
+        forms = [f"{place} += {amount}", f"{place} -= {amount}", f"{place} = max({amount}, {place})"]
+        return [self.choose(forms)]
 
     # Statements
 

@@ -2,46 +2,32 @@
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-import intrinc
+from manuals import python_blocks, run_command, run_program, shown_commands
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FILE_NAME = re.compile(r"# (\w+\.(?:py|ir))\n")
 BLOCKS = [
     pytest.param(code, id=f"{page.name}:{position}")
     for page in PAGES
-    for position, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
-    if not FILE_NAME.match(code)
+    for position, code in enumerate(python_blocks(page.read_text()))
 ]
+TUTORIAL = (ROOT / "docs/plugins.md").read_text()
 
 
 @pytest.mark.parametrize("code", BLOCKS)
 def test_examples(code):
-    if "import intrinc" in code:
-        done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-    else:
-        assert intrinc.compile_source(code, "x86").text
+    run_program(code, "", ROOT)
 
 
-TUTORIAL = (ROOT / "docs/plugins.md").read_text()
-
-
-@pytest.mark.parametrize("command, shown", re.findall(r"^\$ (.*)\n(.*)", TUTORIAL, re.MULTILINE))
+@pytest.mark.parametrize("command, shown", shown_commands(TUTORIAL))
 def test_the_plugin_tutorial(command, shown, here):
-    """A block that starts with a file's name is that file, and `...` stands for any output."""
-    for code in re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL):
-        (here / FILE_NAME.match(code)[1]).write_text(code)
-    done = subprocess.run([sys.executable, "-m", *shlex.split(command)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(".*".join(re.escape(part.strip()) for part in shown.split("...")), done.stdout, re.DOTALL)
+    run_command(command, shown, TUTORIAL, here)
 
 
 def test_the_workflows_last_step(here):

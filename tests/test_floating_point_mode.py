@@ -1,4 +1,4 @@
-"""The caller's floating-point mode changes neither a scalar argument nor what is compiled, and is left as it was."""
+"""The caller's floating-point mode changes no result, scalar argument or compiled code, and is left as it was."""
 
 import contextlib
 import ctypes
@@ -82,3 +82,45 @@ def test_plugins_are_imported_in_the_default_mode(here):
     upward = "import ctypes, intrinc; ctypes.CDLL(None).fesetround(0x800); "
     script = upward + f"intrinc.compile_file({str(ROOT / 'examples/gelu.ir')!r}, 'x86')"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == (1 / 3).hex()
+
+
+SENSITIVE = """
+    @kernel
+    def k(x: f32[n], at: i64, y: out[f32[n]], total: out[f32[()]]):
+        total[()] = sum(x[i] / 3 for i in range(n))
+        for i in parallel(n):
+            y[i] = cbrt(x[i]) + expm1(x[i]) if i % 2 == 1 else x[i] * 0.3
+        y[at] = 0
+"""
+
+
+def sensitive_inputs(count):
+    return np.resize(np.float32([1e-40, 1e-40, 1e-30, 1e-30, 0.7, 0.1, -1e-42]), count)
+
+
+@in_every_mode
+@pytest.mark.parametrize("count", [100, 3_000_000])
+def test_a_kernel_sets_the_mode_in_every_thread_and_puts_it_back(count, mode):
+    run, x = kernel(SENSITIVE, threads=2), sensitive_inputs(count)
+    expected = [each.tobytes() for each in run(x, 0)]
+    run.use_trampoline()
+    with callers(mode):
+        assert [each.tobytes() for each in run(x, 0)] == expected
+
+
+@in_every_mode
+def test_so_does_one_called_from_c_also_when_it_fails(mode, here):
+    (here / "k.so").write_bytes(compile_text(SENSITIVE).emit("so"))
+    function = ctypes.CDLL(str(here / "k.so")).k
+    function.argtypes = [ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64]
+    x, y, total = sensitive_inputs(100), np.zeros(100, np.float32), np.zeros((), np.float32)
+    expected = [each.tobytes() for each in kernel(SENSITIVE)(x, 0)]
+    for at, fails in ((100, True), (0, False)):
+        arguments = x.ctypes.data, at, y.ctypes.data, total.ctypes.data, 100
+        with callers(mode):
+            LIBM.feclearexcept(0x3F)
+            before = environment()[MXCSR]
+            status = function(*arguments)
+            assert environment()[MXCSR] == before
+        assert bool(status) == fails
+    assert [y.tobytes(), total.tobytes()] == expected

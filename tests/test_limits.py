@@ -1,6 +1,7 @@
 """Input past a limit is refused quickly, and below the limits the work grows as the input does."""
 
 import cProfile
+import re
 import subprocess
 import sys
 
@@ -47,6 +48,8 @@ PAST_A_LIMIT = {
     "a doubling dimension": doubling(1) + storing("1").replace("[n]]", f"[{'f1(' * 60}n{')' * 60}]]"),
     "a chain of constants": "c0: f32 = 1.0\n" + lines("c{next} = c{k} + 1", 3000) + storing("c3000"),
     "a huge file": "#" * (17 << 20),
+    "a huge table": f"T: u8[5000000] = [{'0,' * 5_000_000}]\n" + storing("f32(T[p])"),
+    "a huge list of lists": f"T: u8[5000000, 0] = [{'[],' * 5_000_000}]\n" + storing("a"),
 }  # fmt: skip
 UNDER_CAPS = """
 import resource, sys
@@ -124,3 +127,27 @@ def test_the_work_grows_as_the_input_does(name):
 
     calls(1)
     assert calls(160) < 4.8 * calls(40)
+
+
+def test_no_function_grows_with_the_number_of_top_level_sums():
+    """LLVM's time grows much faster than the size of a function. Only the entries grow, by a call for each stage."""
+
+    def longest_stage(sums):
+        llvm = compile_text(LONG["loops"](sums)).emit("llvm")
+        return max(each.count("\n") for each in re.findall(r"^define internal .*?^}", llvm, re.M | re.S))
+
+    assert longest_stage(12) < 1.2 * longest_stage(3)
+
+
+@pytest.mark.parametrize("type", ["i8", "i16", "i32"])
+@pytest.mark.parametrize("value", ["x[i, b, a]", "{}(exp(f32(x[i, b, a])))"])
+def test_many_scattered_accesses_do_not_swell_the_code(value, type):
+    """A back end makes a gather of bytes one lane at a time, and took seconds over thousands of those."""
+    text = f"""
+        @kernel
+        def k(x: {type}[n, 5, 5], y: out[{type}[n, 5, 5]]):
+            for i, a, b in parallel(n, 5, 5):
+                y[i, a, b] = {value.format(type)}
+    """
+    llvm = compile_text(text, arch="x86-64-v4").emit("llvm")
+    assert sum(map(int, re.findall(r"call .* @llvm.masked.(?:gather|scatter).v(\d+)", llvm))) <= 50 * 16

@@ -1,6 +1,7 @@
 """Corners of the language where a schedule could go its own way."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -126,3 +127,48 @@ def test_a_converted_load_in_brackets(machine):
     """
     x = np.arange(16, dtype=np.int16).reshape(2, 2, 4)
     assert kernel(text, **machine)(x, np.ones((3, 3), np.int16)).tolist() == [5, 13]
+
+
+@on_every_machine
+@pytest.mark.parametrize("use", ["y[i] = t", "y[i] = t + i64(sum(1 for _ in range(n))) - n"])
+def test_an_input_that_is_also_an_output_is_read_before_it_is_written(use, machine):
+    text = f"""
+        @kernel
+        def k(step: i64[()], following: out[i64[()]], y: out[i64[n]]):
+            t = step[()]
+            following[()] = t + 1
+            for i in parallel(n):
+                {use}
+    """
+    step = np.array(5)
+    assert kernel(text, **machine)(step, step, n=40)[1].tolist() == [5] * 40
+    assert step == 6
+
+
+LOWERED = """
+T: f32[3] = [0.1, 0.2, 0.3]
+
+@noinline
+def pick(a: i32) -> f32:
+    return T[a % 3] + T[min(u32(a) // 5, 2)] + T[(a >> (a & 31)) & 1]
+
+@kernel
+def k(x: f32[n], w: f32[7], grid: f32[n, 3], y: out[f32[n]], sums: out[f32[3]]):
+    sums[0] = sum(x[i] * w[i % 7] for i in range(n))
+    sums[1] = sum(exp(x[i32(i) // 48]) * grid[i, i % 3] for i in range(n))
+    sums[2] = sum(x[i] * grid[j, k] for i in range(n // 5) for j in range(n // 9) for k in range(3))
+    for i in parallel(n):
+        y[i] = pick(i32(i) - 9) + sum(x[(i + j) % n] * w[j % 7] for j in range(n // 3))
+"""
+
+
+@on_every_machine
+def test_a_lowered_file_has_the_originals_checks_schedule_and_bits(machine):
+    original = compile_text(LOWERED, **machine)
+    lowered = compile_text(original.lowered, **machine)
+    (before,), (after,) = original.report["kernels"], lowered.report["kernels"]
+    assert re.sub(r"_\d+", "", after["schedule"]) == before["schedule"]
+    assert {check["kind"] for check in after["checks"]} == {check["kind"] for check in before["checks"]}
+    arguments = [np.random.default_rng(0).normal(size=shape).astype(f32) for shape in (333, 7, (333, 3))]
+    for actual, expected in zip(lowered.kernels["k"](*arguments), original.kernels["k"](*arguments), strict=True):
+        assert_same_bits(actual, expected)

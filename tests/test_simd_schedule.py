@@ -1,9 +1,16 @@
-"""Each way in which the SIMD schedule reshapes a loop leaves the results alone, and really is used."""
+"""Each way in which the SIMD schedule reshapes a loop leaves the results alone. test_passes.py has the IR of each."""
+
+import mmap
+import re
+import sys
 
 import numpy as np
 import pytest
 
 import intrinc
+from intrinc.compiler import dump_after
+from intrinc.errors import Source
+from intrinc.registry import installed
 from intrinc.runtime import native
 from support import assert_same_bits, compile_text, dtype, kernel, on_x86
 
@@ -169,6 +176,13 @@ def test_a_fault_in_any_part_stops_the_later_stages():
     assert done == 0
 
 
+def test_whole_steps_start_on_a_cache_line_of_the_output():
+    """A streaming store needs that, and its other arm is a plain store, so the values would not show it."""
+    text = "@kernel\ndef k(y: out[f32[n]]):\n for i in parallel(n):\n  y[i] = 1"
+    vectorised = dump_after("vectorise", Source("k.ir", text), installed(), "x86")
+    assert re.search(r"-address\(y, .*\) % 64 // 4", vectorised)
+
+
 def test_a_very_long_body_is_written_once():
     steps = "".join(f"  a = (a ^ {k}) * 3\n" for k in range(800))
     module = compile_text(f"@kernel\ndef k(y: inout[u32[n]]):\n for i in parallel(n):\n  a = y[i]\n{steps}  y[i] = a")
@@ -190,7 +204,7 @@ def k(x: i32[m, n], scale: i32[m, n // {size} + 1], y: out[i32[m, n]]):
 
 
 @on_x86
-@pytest.mark.parametrize("size", [8, 32, 256])
+@pytest.mark.parametrize("size", [8, 12, 32, 48, 256])
 def test_a_scale_for_each_block(size, machine):
     scaled = kernel(BLOCKS.format(size=size), **machine)
     for n in (0, 1, size - 1, size, 3 * size + 5):
@@ -230,3 +244,39 @@ def test_narrowed_bytes_are_stored_with_a_stride(machine):
     y = kernel(text, **machine)(x)
     assert np.array_equal(y[:, 1::2], np.arange(3)[:, None] ^ x[::-1])
     assert not y[:, ::2].any()
+
+
+@on_x86
+@pytest.mark.parametrize("kind", ["sum", "max"])
+def test_a_reduction_over_blocks(kind, machine):
+    text = f"""
+        @kernel
+        def k(x: i32[n], scale: i32[n], y: out[i64[()]]):
+            y[()] = i64({kind}(x[j] * scale[j // 48] + scale[j % 48] for j in range(n) if j != 50))
+    """
+    run = kernel(text, **machine)
+    for n in (1, 47, 48, 149, 60_001):
+        x, scale, j = numbers("i32", n), numbers("i32", n), np.delete(np.arange(n), [50] if n > 50 else [])
+        assert run(x, scale) == getattr(np, kind)(x[j] * scale[j // 48] + scale[j % 48])
+    assert not gathers(text)
+
+
+@on_x86
+@pytest.mark.parametrize("m, n", [(1, 300), (40, 5), (300, 700), (0, 3), (3, 0)])
+def test_either_loop_of_a_pairwise_sum_may_take_the_lanes(m, n, machine):
+    text = "@kernel\ndef k(a: i32[m], b: i32[n], y: out[i64[m]]):\n for i in parallel(m):\n"
+    a, b = numbers("i32", m), numbers("i32", n)
+    run = kernel(text + "  y[i] = sum(a[i] ^ b[j] for j in range(n))", **machine)
+    assert run(a, b).tolist() == (a[:, None] ^ b).sum(1).tolist()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it relies on how Linux maps pages")
+def test_indices_in_32_bits_still_wrap_on_huge_arrays():
+    run = kernel("""
+        @kernel
+        def k(x: u8[n], found: out[i64[()]]):
+            found[()] = sum(i64(x[u32(i)]) for i in range(n - 99, n))
+    """)
+    x = np.ndarray(2**32 + 10, np.uint8, mmap.mmap(-1, 2**32 + 10))
+    x[3], x[2**32 + 3], x[2**32 - 1] = 1, 2, 4
+    assert (run(x), run(x[:1000]), run(x[:100])) == (5, 0, 1)

@@ -196,6 +196,7 @@ class Locals:
                 return const(scalar.number, type)
             return coerce(builder, scalar, type, span)
         value = self.assigned[name] = coerce(builder, scalar, type, span)
+        value.is_kept = True
         if value.name is None and value.op != "const" and not name.startswith("return"):
             value.name = name
         return value

@@ -75,7 +75,7 @@ class Body(Calls):
             for param, meaning in zip(helper.args.args, meanings, strict=True):
                 body.locals.define(param.arg, meaning, self.span(param))
                 body._name_dimensions(param.annotation, meaning)
-            return _named(body.run(helper), helper.name)
+            return _kept(body.run(helper))
 
         def outlined(*params: Value) -> Value:
             result = inline(helper, params)
@@ -357,11 +357,10 @@ def buffer_annotation(node: ast.Subscript) -> tuple[str, ast.expr, list[ast.expr
     return access, node.value, syntax.elements(node.slice)
 
 
-def _named(result: Meaning, name: str) -> Meaning:
-    """A helper's result is rounded to its type, as a local is. Its name tells the pass `contract` so."""
+def _kept(result: Meaning) -> Meaning:
     for part in result if isinstance(result, tuple) else (result,):
-        if isinstance(part, Value) and part.type.is_float and part.name is None and part.op != "const":
-            part.name = name
+        if isinstance(part, Value):
+            part.is_kept = True
     return result
 
 

@@ -238,6 +238,8 @@ def fold(op: Op, args: tuple[Value, ...], type: Type) -> Value | None:
         known, other = args if first is not None else reversed(args)
         is_identity = known.constant == (op.name == "bitwise_and")
         return other if is_identity else known
+    if op.name == "mul" and 0 in (first, last):
+        return const(0, type)
     if last is not None and _RIGHT_IDENTITIES.get(op.name) == last:
         return args[0]
     if first is not None and _LEFT_IDENTITIES.get(op.name) == first:

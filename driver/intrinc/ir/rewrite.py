@@ -71,6 +71,7 @@ class Rewriter:
                 self.builder.span, self.builder.merged_spans = None, ()
                 if copy.name is None and copy.op != "const":
                     copy.name = node.name
+                copy.is_kept |= node.is_kept
             case Assign():
                 self.assign(node)
             case Store():

@@ -53,7 +53,7 @@ class Value:
     of `ir/structure.py`, which says what its `attr` is. The properties below give `attr` with its type.
     """
 
-    __slots__ = ("args", "attr", "budget", "lanes", "merged_spans", "name", "op", "serial", "span", "type")
+    __slots__ = ("args", "attr", "budget", "is_kept", "lanes", "merged_spans", "name", "op", "serial", "span", "type")
 
     def __init__(
         self,
@@ -75,6 +75,8 @@ class Value:
         self.span = span
         self.merged_spans: dict[Span, None] | None = None
         """Where else the source asks for this very value, so that the report has a row for each place."""
+        self.is_kept = False
+        """Whether the source keeps it in a local, or passes it to or from a helper. It is then rounded, never fused."""
         self.name = name
         self.lanes = lanes
         self.serial = next(_serials)

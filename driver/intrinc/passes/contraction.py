@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from intrinc.ir.nodes import Assign, Node, Program, Reduce, Store, referenced, walk
+from intrinc.ir.nodes import Assign, Node, Program, Reduce, Reduction, Store, referenced, walk
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
@@ -81,9 +81,7 @@ def _fusion(node: Value) -> _Fusion | None:
     if len(candidates) != 1:
         return None
     (fusion,) = candidates
-    # A product that a local holds, or that a helper takes or gives, has been rounded to its type.
-    is_named = node.args[fusion.position].name is not None or fusion.product.value.name is not None
-    return None if is_named else fusion
+    return None if node.args[fusion.position].is_kept or fusion.product.value.is_kept else fusion
 
 
 def _rounded_uses(nodes: list[Node], fusions: dict[Value, _Fusion]) -> Iterator[Value]:
@@ -146,8 +144,10 @@ class _Numbering:
                 self._join(node.value, node.variable)
             case Store():
                 self._join(node.value, node.buffer)
-            case Reduce():
+            case Reduce(kind=Reduction.SUM):
                 self._join(node.result, (node.kind, self.class_of(node.element)))
+            case Reduce():
+                self._join(node.result, node.element)
             case Value() if node.op == "call" and node.function.result is not None:
                 for argument, param in zip(node.args, node.function.params, strict=True):
                     self._join(argument, param)

@@ -104,13 +104,12 @@ class Simplify(WithFacts):
     def _widen(self, value: Value, done: dict[Value, Value | None], depth: int) -> Value | None:
         if not self.facts.fits(self.facts.term(value), Interval.of_type(i64)):
             return None
-        if value not in self._counting:
-            return value.to(i64)
         never_wraps = value.op in ("min", "max", "select") or as_division(value) is not None
         args = self._widened_arguments(value, done, depth + 1) if never_wraps or self.facts.is_exact(value) else None
-        if args is None:
-            return None
-        return args[0] if value.op in ("convert", "bitcast") else self.builder.apply(value.op, *args)
+        if args is not None:
+            return args[0] if value.op in ("convert", "bitcast") else self.builder.apply(value.op, *args)
+        # What is the same in every iteration can be widened as it is, even if it has wrapped.
+        return None if value in self._counting else value.to(i64)
 
     def _widened_arguments(self, value: Value, done: dict[Value, Value | None], depth: int = 0) -> list[Value] | None:
         widened = []

@@ -128,7 +128,11 @@ class ShareAmongCores(Transform):
         rounded = round_up(share, _GRAIN)
         share = rounded if node.spread else select(share > _FEWEST_TO_ROUND, rounded, share)
         first = self._part * share
-        return self.copy_loop(node, make_range(0, op.min(share, extent - first)), lambda offset: first + offset)
+        count = op.min(share, extent - first)
+        if extent.constant is not None:
+            # It changes nothing, but the vectoriser can still see that the loop is short.
+            count = op.min(count, extent)
+        return self.copy_loop(node, make_range(0, count), lambda offset: first + offset)
 
 
 def _needs_one_thread(node: Node) -> str | None:

@@ -15,8 +15,8 @@ from intrinc.schedule.branches import OpenBranches
 from intrinc.schedule.collapse import Collapse
 from intrinc.schedule.cores import ShareAmongCores
 from intrinc.schedule.edges import SplitEdges
-from intrinc.schedule.hoist import hoist_invariants
 from intrinc.schedule.interchange import Interchange
+from intrinc.schedule.nests import perfect_nests
 from intrinc.schedule.normalise import Normalise
 from intrinc.schedule.privatise import Privatise
 from intrinc.schedule.reduction import Serialise
@@ -48,7 +48,7 @@ _NORMALISE = Pass("normalise", "Linearises indices, and steps loops by 1", Norma
 _LEGALISE = Pass("legalise", "Lowers index arithmetic, and what was added", legalise, (LOWERED,), (NATIVE,))
 _RESHAPE_NESTS = (
     _NORMALISE,
-    Pass("hoist", "Moves invariant integer arithmetic out of loops", hoist_invariants),
+    Pass("perfect-nests", "Moves integer arithmetic from between two loops", perfect_nests),
     Pass("interchange", "Puts the loop that walks memory innermost", Interchange.run, (INDEPENDENT, NORMAL)),
     Pass("collapse", "Makes one loop of a nest that walks memory in order", Collapse.run, (INDEPENDENT, NORMAL)),
 )

@@ -131,10 +131,11 @@ def accumulate(
         before = read(total)
         addend = run_sum - read(compensation)
         after = before + addend
-        error = (after - before) - addend
-        # After an overflow the error is NaN, which must not reach a sum that is just infinite.
-        builder().assign(compensation, select(abs(error) < math.inf, error, zero))
         builder().assign(total, after)
+        with builder().when(run + _STEPS_IN_A_RUN < steps):
+            error = (after - before) - addend
+            # After an overflow the error is NaN, which must not reach a sum that is just infinite.
+            builder().assign(compensation, select(abs(error) < math.inf, error, zero))
     return Partial(read(total))
 
 

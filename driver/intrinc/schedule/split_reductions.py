@@ -18,6 +18,7 @@ from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.transform import Transform
+from intrinc.schedule.loops import has_spread_loop
 from intrinc.schedule.scratch import fetch, leave, words_for_faults
 from intrinc.schedule.stages import fewest_terms_in_a_part, fills_machine
 
@@ -68,8 +69,9 @@ class SplitReductions(Transform):
                 self.inline(node.body)
                 element = self[node.element]
         result = self.bind(node.result)
-        # A term that has lanes of its own leaves none for the parts.
-        spread = node.spread or not node.kind.gives_index
+        # The parts are too few to be worth vector code on a CPU. A term with threads of its own leaves them none.
+        is_gpu = self.context.chooser.settings.machine.threads is not None
+        spread = is_gpu and not has_spread_loop(tuple(body))
         builder.add(
             Reduce(result, node.kind, part, make_range(0, parts), tuple(test), keep, tuple(body), element, spread)
         )
