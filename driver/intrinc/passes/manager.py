@@ -24,6 +24,10 @@ class Context(NamedTuple):
     register_bits: int = 0
     """The width of a SIMD register, for the passes that fill them."""
 
+    @property
+    def is_gpu(self) -> bool:
+        return self.chooser.settings.machine.threads is not None
+
 
 class Pass(NamedTuple):
     name: str

@@ -55,7 +55,7 @@ class ResolveRaces(WithFacts):
     def _prefers_atomics(self, loop: For) -> bool:
         """A CPU makes atomic additions one at a time, so there it is better to leave the lanes to an inner loop."""
         has_inner_loop = any(isinstance(node, For) and node.parallel for node in inside(loop))
-        return self.context.chooser.settings.machine.threads is not None or not has_inner_loop
+        return self.context.is_gpu or not has_inner_loop
 
     def store(self, node: Store) -> None:
         if node not in self._atomic:

@@ -56,7 +56,7 @@ class _Costs(NamedTuple):
 class AssignLanes(Transform):
     def __init__(self, builder: Builder, context: Context, source: Kernel) -> None:
         super().__init__(builder, context, source)
-        self._is_cpu = context.chooser.settings.machine.threads is None
+        self._is_cpu = not context.is_gpu
         self._costs: dict[CountedLoop, _Costs] = {}
 
     def counted(self, node: For) -> None:

@@ -26,19 +26,19 @@ class OpenBranches(Transform):
         self._inline_under(const(True, boolean), self.source.body)
 
     def _opens(self, node: Node) -> bool:
-        return isinstance(node, If) and fills_machine(node) and not is_choice_of_loops(node, self.context)
+        return isinstance(node, If) and fills_machine(node, self.context) and not is_choice_of_loops(node, self.context)
 
     def _inline_under(self, taken: Value, block: Block) -> None:
         for node in block:
             declares = isinstance(node, Assign) and node.declares
             is_harmless = is_pure(node) or declares or (isinstance(node, Value) and node.op == "read")
-            if isinstance(node, If) and fills_machine(node) and (self._opens(node) or not taken.constant):
+            if isinstance(node, If) and fills_machine(node, self.context) and (self._opens(node) or not taken.constant):
                 condition = self[node.condition]
                 self._inline_under(taken & condition, node.then)
                 self._inline_under(taken & ~condition, node.otherwise)
             elif taken.constant or is_harmless:
                 self.node(node)
-            elif isinstance(node, For | Reduce) and fills_machine(node):
+            elif isinstance(node, For | Reduce) and fills_machine(node, self.context):
                 self.copy_loop(node, make_range(0, select(taken, self[node.range.stop], 0)))
             elif isinstance(node, Value | Reduce):
                 self._guard_result(taken, node)

@@ -27,7 +27,7 @@ _MOST_PARTS = 1024
 
 class SplitReductions(Transform):
     def applies(self) -> bool:
-        return any(map(_splits, self.source.body))
+        return any(map(self._splits, self.source.body))
 
     def transformed(self) -> Kernel:
         kernel = super().transformed()
@@ -36,17 +36,20 @@ class SplitReductions(Transform):
 
     def body(self) -> None:
         for node in self.source.body:
-            if isinstance(node, Reduce) and _splits(node):
+            if isinstance(node, Reduce) and self._splits(node):
                 self._combine(node, self._reduce_parts(node))
             else:
                 self.node(node)
+
+    def _splits(self, node: Node) -> bool:
+        return isinstance(node, Reduce) and fills_machine(node, self.context)
 
     def _word(self, part: Value) -> Value:
         return part + words_for_faults(self.source)
 
     def _reduce_parts(self, node: Reduce) -> Value:
         """Gives the number of parts."""
-        extent, fewest = trip_count(self.range_of(node)), fewest_terms_in_a_part(node)
+        extent, fewest = trip_count(self.range_of(node)), fewest_terms_in_a_part(node, self.context)
         length = (extent // (_MOST_PARTS * fewest) + 1) * fewest
         # The second bound changes nothing, but is one that a host can size the grid by.
         parts = op.min(ceil_divide(extent, length), op.min(ceil_divide(extent, fewest), _MOST_PARTS))
@@ -70,14 +73,9 @@ class SplitReductions(Transform):
                 element = self[node.element]
         result = self.bind(node.result)
         # The parts are too few to be worth vector code on a CPU. A term with threads of its own leaves them none.
-        is_gpu = self.context.chooser.settings.machine.threads is not None
-        spread = is_gpu and not has_spread_loop(tuple(body))
+        spread = self.context.is_gpu and not has_spread_loop(tuple(body))
         builder.add(
             Reduce(result, node.kind, part, make_range(0, parts), tuple(test), keep, tuple(body), element, spread)
         )
         if node.kind.gives_index:
             self.values[node.result] = select(result < 0, result, fetch(self._word(op.max(result, 0)), i64))
-
-
-def _splits(node: Node) -> bool:
-    return isinstance(node, Reduce) and fills_machine(node)

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from intrinc.ir.nodes import Assign, Block, Check, For, If, Kernel, Node, Reduce, Stage, Variable, walk
+from intrinc.ir.nodes import Assign, Block, Check, For, If, Kernel, Loop, Node, Reduce, Stage, Variable, inside, walk
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
@@ -25,30 +25,35 @@ from intrinc.schedule.loops import body_of, can_spread, has_spread_loop
 from intrinc.schedule.scratch import fetch, leave, words_for_faults
 
 _FEWEST_TERMS_IN_A_PART = 4096
+# A CPU's thread does a whole part alone, and would notice the sum across lanes that ends a shorter one.
+_FEWEST_CHEAP_TERMS_ON_A_CPU = 16384
 
 _Carried: TypeAlias = Value | Variable
 
 
-def fills_machine(node: Node) -> bool:
+def fills_machine(node: Node, context: Context) -> bool:
     """Whether this has enough work, that can be done side by side, to be worth a stage of its own."""
     if isinstance(node, If):
-        return any(map(fills_machine, body_of(node)))
+        return any(fills_machine(inner, context) for inner in body_of(node))
     if isinstance(node, Reduce):
         trip_count = node.range.trip_count
-        return trip_count is None or trip_count > fewest_terms_in_a_part(node)
+        return trip_count is None or trip_count > fewest_terms_in_a_part(node, context)
     return isinstance(node, For) and node.parallel and any(map(can_spread, walk((node,))))
 
 
-def fewest_terms_in_a_part(node: Reduce) -> int:
+def fewest_terms_in_a_part(node: Reduce, context: Context) -> int:
     """Where each term is a loop with lanes or threads of its own, one is enough."""
-    return 1 if has_spread_loop(body_of(node)) else _FEWEST_TERMS_IN_A_PART
+    if has_spread_loop(body_of(node)):
+        return 1
+    has_inner_loop = any(isinstance(each, For | Reduce | Loop) for each in inside(node))
+    return _FEWEST_TERMS_IN_A_PART if context.is_gpu or has_inner_loop else _FEWEST_CHEAP_TERMS_ON_A_CPU
 
 
 def is_choice_of_loops(node: Node, context: Context) -> bool:
     """Whether this is a branch with one parallel loop in each arm. A CPU's threads can take that branch themselves."""
-    if not isinstance(node, If) or context.chooser.settings.machine.threads is not None:
+    if not isinstance(node, If) or context.is_gpu:
         return False
-    return all(len(arm) == 1 and isinstance(arm[0], For) and fills_machine(arm[0]) for arm in node.blocks)
+    return all(len(arm) == 1 and isinstance(arm[0], For) and fills_machine(arm[0], context) for arm in node.blocks)
 
 
 class _Segment(NamedTuple):
@@ -93,7 +98,7 @@ class CutIntoStages(Transform):
         segments: list[_Segment] = []
         serial: list[Node] = []
         for node in self.source.body:
-            if (isinstance(node, For) and fills_machine(node)) or is_choice_of_loops(node, self.context):
+            if (isinstance(node, For) and fills_machine(node, self.context)) or is_choice_of_loops(node, self.context):
                 # Every thread can make a check for itself, so checks alone need no stage.
                 if not all(isinstance(each, Check) for each in serial):
                     segments.append(_Segment(tuple(serial), parallel=False))
