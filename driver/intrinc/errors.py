@@ -101,6 +101,10 @@ def raise_all(diagnostics: Iterable[Diagnostic]) -> None:
         raise error
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str | None:
     close = difflib.get_close_matches(name[:_EXCERPT_WIDTH], sorted(known), n=1)
     return f"did you mean `{close[0]}`?" if close else None

@@ -97,8 +97,11 @@ class ForeignCompilation:
         content = built.content
         if isinstance(content, bytes) and format != "obj":
             content = self.target.from_object(content, format, built.undefined)
-        notes = ["line numbers count in the bitcode's disassembly"] * self._is_bitcode
-        notes += [_NARROW_LOOPS] * self._module.has_narrow_loops
+        notes = []
+        if self._is_bitcode:
+            notes.append("line numbers count in the bitcode's disassembly")
+        if self._module.has_narrow_loops:
+            notes.append(_NARROW_LOOPS)
         notes += self._processor_notes()
         return Output(content, dict(self._functions(built.vectorised)), notes, built.undefined)
 

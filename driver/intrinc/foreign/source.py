@@ -77,7 +77,9 @@ class Places:
         self._heads: dict[str, Span] = {}
         function = ""
         for number, line in enumerate(source.lines, 1):
-            for found in _MENTION.finditer(line) if "@" in line or "frem" in line else ():
+            if "@" not in line and "frem" not in line:
+                continue
+            for found in _MENTION.finditer(line):
                 if found["frem"]:
                     span = self._span(number, found.end("frem") - len("frem"), found.end("frem"))
                     self.uses[f"frem {found['type']}"].append(Use(function, span))

@@ -52,7 +52,8 @@ class Supplier:
     def libcalls(self, text: str) -> dict[str, str]:
         """Definitions, by name, of what the back end may call for this module and a system may lack."""
         definitions = {}
-        for name, source in _BFLOAT_LIBCALLS.items() if _BFLOAT_ARITHMETIC.search(text) else ():
+        libcalls = _BFLOAT_LIBCALLS if _BFLOAT_ARITHMETIC.search(text) else {}
+        for name, source in libcalls.items():
             if f"@{name}(" not in text:
                 formula = Formula("narrow", Signature((source,), bf16), lambda x: x)
                 head = Head(False, "bfloat ", name, [llvm_type(source)], "")
@@ -78,7 +79,7 @@ class Supplier:
         if fits(head, symbol):
             return self._define(head, symbol, self._rename(head), self._uses(head.name))
         if symbol.is_reserved:
-            lanes = f" on {symbol.lanes} lanes" * (symbol.lanes > 1)
+            lanes = f" on {symbol.lanes} lanes" if symbol.lanes > 1 else ""
             message = f"`{printable(head.name)}` is declared with types that its name does not give"
             self._problems.append(Diagnostic("type-mismatch", message, span, f"it is {symbol.signature}{lanes}"))
         return head

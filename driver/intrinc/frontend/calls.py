@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from functools import reduce
 
-from intrinc.errors import Error
+from intrinc.errors import Error, counted
 from intrinc.frontend import hints, syntax
 from intrinc.frontend.context import AlreadyReported, Meaning
 from intrinc.frontend.reductions import REDUCTIONS, Reductions
@@ -61,7 +61,7 @@ class Calls(Reductions):
         given |= {keyword.arg: keyword.value for keyword in node.keywords}
         if len(node.args) + len(node.keywords) != len(names) or set(given) != set(names):
             name = syntax.called_name(node)
-            message = f"`{name}` takes {len(names)} argument{'s' * (len(names) != 1)}"
+            message = f"`{name}` takes {counted(len(names), 'argument')}"
             raise Error("arguments", message, self.span(node), f"call it as `{name}({', '.join(names)})`")
         return [given[name] for name in names]
 

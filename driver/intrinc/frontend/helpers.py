@@ -34,7 +34,8 @@ def check_inlining(context: Context, statements: Sequence[ast.stmt]) -> None:
     callees, total = {callee for each in calls.values() for callee in each}, 0
     for statement in order:
         sizes[statement] += sum(sizes[callee] for callee in calls[statement])
-        total += sizes[statement] * (statement not in callees)
+        if statement not in callees:
+            total += sizes[statement]
         if max(total, sizes[statement]) > limits.INLINED_SYNTAX_NODES:
             message = f"with helpers inlined, the file has more than {limits.INLINED_SYNTAX_NODES:,} syntax nodes here"
             span = syntax.span_of(context.source, statement)

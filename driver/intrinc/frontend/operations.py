@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from intrinc.analysis.facts import COMPARISONS
-from intrinc.errors import Error, Span
+from intrinc.errors import Error, Span, counted
 from intrinc.frontend.context import Context
 from intrinc.frontend.overflow import checked_result, compare_exactly
 from intrinc.frontend.untyped import Choice, Literal, Running, Scalar, coerce, convert, describe, fold
@@ -124,8 +124,8 @@ def _mismatch(op: Op, scalars: Sequence[Scalar], span: Span) -> Error:
     name = f"`{op.symbol if op.symbol and op.family == 'operator' else op.name}`"
     arity = len(op.signatures[0].args)
     if len(scalars) != arity:
-        return Error("arguments", f"{name} takes {arity} argument{'s' * (arity != 1)}, not {len(scalars)}", span,
-                     f"its signature is {op.name}{op.signatures[0]}")  # fmt: skip
+        message = f"{name} takes {counted(arity, 'argument')}, not {len(scalars)}"
+        return Error("arguments", message, span, f"its signature is {op.name}{op.signatures[0]}")
     types = [scalar.type for scalar in scalars if isinstance(scalar, Value)]
     accepted = [signature.args for signature in op.signatures]
     if op.name == "div" and all(type.is_integer for type in types):

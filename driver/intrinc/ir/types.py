@@ -50,7 +50,7 @@ class Type:
     @property
     def min(self) -> int:
         """The least value of an integer type."""
-        return -(1 << self.bits - 1) if self.is_signed else 0
+        return -(1 << (self.bits - 1)) if self.is_signed else 0
 
     @property
     def max(self) -> int:
@@ -64,7 +64,7 @@ class Type:
     @property
     def max_exponent(self) -> int:
         """The exponent of the largest finite float, which is also the exponent bias."""
-        return (1 << self.bits - self.precision - 1) - 1
+        return (1 << (self.bits - self.precision - 1)) - 1
 
     @property
     def min_exponent(self) -> int:
@@ -93,7 +93,8 @@ class Type:
             # In integers, because going through a double would round twice.
             unit = 1 << max(0, abs(number).bit_length() - self.precision)
             steps, rest = divmod(number, unit)
-            number = (steps + (2 * rest + (steps & 1) > unit)) * unit
+            rounds_up = 2 * rest > unit or (2 * rest == unit and steps % 2 == 1)
+            number = (steps + 1) * unit if rounds_up else steps * unit
         elif self.bits < 64 and abs(number) < 2 << self.max_exponent:
             last_place = max(math.frexp(number)[1] - 1, self.min_exponent) - self.fraction_bits
             number = math.copysign(math.ldexp(round(math.ldexp(number, -last_place)), last_place), number)

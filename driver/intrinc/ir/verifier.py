@@ -24,6 +24,7 @@ from intrinc.ir.nodes import (
     Stage,
     Store,
     Variable,
+    inside,
     memory_access,
     referenced,
     walk,
@@ -60,13 +61,14 @@ def _violations(wanted: Property, kernel: Kernel, ops: Mapping[str, Op]) -> Iter
         return isinstance(node, Value) and is_unlowered(node) and node.type.is_float and ops[node.op].takes_budget
 
     def is_abnormal(node: Node) -> bool:
-        access = memory_access(node)
         if isinstance(node, For | Reduce):
             return node.range.descends
-        return isinstance(node, Store) and access is not None and len(access.indices) != 1
+        # After `widen`, a load's second argument is its mask.
+        access = memory_access(node)
+        return access is not None and sum(1 for index in access.indices if index.type.is_integer) != 1
 
     def spreads_twice(node: Node) -> bool:
-        return sum(1 for each in walk((node,)) if _is_spread(each)) > 1 if _is_spread(node) else False
+        return isinstance(node, For | Reduce) and node.spread and any(map(_is_spread, inside(node)))
 
     def touches_parameter(node: Node) -> bool:
         access = memory_access(node)

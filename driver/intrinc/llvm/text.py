@@ -62,7 +62,10 @@ def split_list(text: str) -> tuple[list[str], str]:
     """The items between outermost commas, up to a closing bracket that nothing opened, and what follows that."""
     items, start, depth, end = [], 0, 0, len(text)
     for mark in _PUNCTUATION.finditer(text):
-        depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+        if mark[0] in "([{<":
+            depth += 1
+        elif mark[0] in ")]}>":
+            depth -= 1
         if depth < 0:
             end = mark.start()
             break

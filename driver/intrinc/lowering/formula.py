@@ -87,11 +87,12 @@ def call_extern(name: str, result: Type, *args: Value) -> Value:
 
 @cache
 def _table(name: str, type: Type, numbers: tuple[Number, ...]) -> Buffer:
-    padded = (*numbers, *[0] * ((1 << (len(numbers) - 1).bit_length()) - len(numbers)))
+    length = 1 << (len(numbers) - 1).bit_length()
+    padded = (*numbers, *[0] * (length - len(numbers)))
     return Buffer(name, type, (const(len(padded), i64),), "table", tuple(map(type.fit, padded)))
 
 
 def lookup(name: str, type: Type, numbers: Sequence[Number], index: Value) -> Value:
     """`numbers[index]`. The table is padded to a power of two and the index masked, so no index is out of range."""
     table = _table(name, type, tuple(numbers))
-    return builder().load(table, index & len(table.data) - 1)
+    return builder().load(table, index & (len(table.data) - 1))

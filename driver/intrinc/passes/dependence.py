@@ -25,13 +25,15 @@ _MOST_ACCESSES_TO_PAIR = 24
 _MOST_DIRECTIONS = 2
 # No loop runs for long enough that a stride of this size would wrap around to the same element.
 _LARGEST_STRIDE = 1 << 14
-_NONZERO_IF_NOT_0 = Interval(-u64.max, u64.max)
+_WITHOUT_WRAPPING_TO_0 = Interval(-u64.max, u64.max)
 
 
 class _Site(NamedTuple):
     """An access in one iteration."""
 
     access: MemoryAccess
+    iteration: Value
+    """The index of the tested loop."""
     indices: tuple[Value, ...]
     inner_loops: tuple[Value, ...]
     """The indices of the loops between the tested one and the access."""
@@ -70,29 +72,26 @@ class _Tester:
         self._loop, self._outside, self._facts = loop, outside, outside.facts
         self._forms = Forms()
 
-    def _iteration(self, visit: Callable[[_Site], None], after: Value | None = None) -> Value:
+    def _iteration(self, visit: Callable[[_Site], None], after: Value | None = None) -> None:
         """Copy the body for some iteration, later than `after`, and visit each access while its facts hold."""
-        probe = _Probe(self._outside, visit)
-        index = probe.bind(self._loop.index)
+        probe = _Probe(self._outside, self._loop, visit)
         with self._facts.scope():
-            self._facts.assume_in(index, self._outside.range_of(self._loop))
+            self._facts.assume_in(probe.iteration, self._outside.range_of(self._loop))
             if after is not None:
-                self._facts.know(self._facts.term(index) - self._facts.term(after) - 1)
-            self._current = index
+                self._facts.know(self._facts.term(probe.iteration) - self._facts.term(after) - 1)
             probe.rewritten(self._loop.body, repeats=True)
-        return index
 
     def sites(self) -> dict[Buffer, list[_Site]]:
         found: dict[Buffer, list[_Site]] = defaultdict(list)
-        self._index = self._iteration(lambda site: found[site.access.buffer].append(site))
+        self._iteration(lambda site: found[site.access.buffer].append(site))
         return found
 
     def each_has_its_own(self, sites: Sequence[_Site]) -> bool:
         """The quick test: in some dimension, every index is `stride * i + c`, with the c's within one stride."""
         for indices in zip(*(site.indices for site in sites), strict=True):
             forms = [self._forms[index] for index in indices]
-            stride = abs(forms[0].slope(self._index.serial).constant or 0)
-            has_only_outer_values = forms[0].latest == self._index.serial
+            stride = abs(forms[0].slope(sites[0].iteration.serial).constant or 0)
+            has_only_outer_values = forms[0].latest == sites[0].iteration.serial
             offsets = [form.offset for form in forms]
             are_alike = all(form.varying == forms[0].varying for form in forms)
             if has_only_outer_values and are_alike and max(offsets) - min(offsets) < stride <= _LARGEST_STRIDE:
@@ -103,7 +102,7 @@ class _Tester:
         unproved: set[Buffer] = set()
 
         def with_later_iteration(first: _Site) -> None:
-            buffer, earlier = first.access.buffer, self._current
+            buffer = first.access.buffer
 
             def test(second: _Site) -> None:
                 if second.access.buffer is buffer and buffer not in unproved and _conflict(first.access, second.access):
@@ -112,8 +111,7 @@ class _Tester:
                         unproved.add(buffer)
 
             if buffer in buffers and buffer not in unproved:
-                self._iteration(test, after=earlier)
-                self._current = earlier
+                self._iteration(test, after=first.iteration)
 
         self._iteration(with_later_iteration)
         return unproved
@@ -143,7 +141,7 @@ class _Tester:
     def _differ_modulo(self, one: Value, other: Value) -> bool:
         """An offset that may wrap hides the indices from the facts, but cancels in their forms."""
         distance = _in_terms(self._forms[other] - self._forms[one], self._forms, self._facts)
-        return self._facts.proves_sign("ne", distance) and self._facts.fits(distance, _NONZERO_IF_NOT_0)
+        return self._facts.proves_sign("ne", distance) and self._facts.fits(distance, _WITHOUT_WRAPPING_TO_0)
 
 
 def _in_terms(form: Polynomial, forms: Forms, facts: Facts) -> Polynomial:
@@ -160,10 +158,11 @@ def _in_terms(form: Polynomial, forms: Forms, facts: Facts) -> Polynomial:
 class _Probe(WithFacts):
     """Makes a copy that is thrown away, only to see each access with what is known there."""
 
-    def __init__(self, outside: WithFacts, visit: Callable[[_Site], None]) -> None:
+    def __init__(self, outside: WithFacts, loop: For, visit: Callable[[_Site], None]) -> None:
         super().__init__(outside.builder, outside.context, outside.source)
         self.facts, self._visit = outside.facts, visit
         self.values, self.variables = ChainMap({}, outside.values), ChainMap({}, outside.variables)
+        self.iteration = self.bind(loop.index)
         self._inner_loops: list[Value] = []
 
     @contextmanager
@@ -176,5 +175,5 @@ class _Probe(WithFacts):
     def node(self, node: Node) -> None:
         access = memory_access(node)
         if access and access.buffer.is_writable:
-            self._visit(_Site(access, self.each(access.indices), tuple(self._inner_loops)))
+            self._visit(_Site(access, self.iteration, self.each(access.indices), tuple(self._inner_loops)))
         super().node(node)

@@ -12,10 +12,13 @@ prove that nothing wraps.
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator
+from functools import cached_property, reduce
+from itertools import islice
 
 from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import If, Kernel, Program, accesses, walk
+from intrinc.ir.structure import is_pure
 from intrinc.ir.types import boolean, i32, i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op
@@ -25,6 +28,7 @@ from intrinc.passes.transform import Transform
 
 # With room for the offsets of a stencil.
 _LIMIT = i32.max - (1 << 16)
+_MOST_PARTS = 64
 
 
 class VersionNarrowIndices(Transform):
@@ -33,8 +37,13 @@ class VersionNarrowIndices(Transform):
         # A lowered file has its versions already.
         return program if program.lowered else super().run(program, context)
 
+    @cached_property
+    def _narrow(self) -> list[Value]:
+        """The 32-bit values that go into indices."""
+        indices = (index for access in accesses(walk(self.source.body)) for index in access.indices)
+        return [part for part in _parts(*indices) if part.type.bits == 32]
+
     def applies(self) -> bool:
-        self._narrow = _narrow_parts_of_indices(self.source)
         if not any(part.op == "convert" and part.args[0].type.bits == 64 for part in self._narrow):
             return False
         with self.builder.block():
@@ -54,7 +63,7 @@ class VersionNarrowIndices(Transform):
         conditions = [size <= _LIMIT for size in (*self.source.sizes, *dimensions, *counts)]
         for offset in offsets:
             conditions += [offset >= -_LIMIT, *(size + offset <= _LIMIT for size in self.source.sizes)]
-        return _all(list(dict.fromkeys(conditions)))
+        return reduce(op.bitwise_and, dict.fromkeys(conditions), const(True, boolean))
 
     def _wrapping_indices(self, assumption: Value) -> int:
         probe = _Probe(self.builder, self.context, self.source)
@@ -74,34 +83,22 @@ class _Probe(Simplify):
 
     def index(self, index: Value) -> Value:
         simplified = super().index(index)
-        if _narrow_parts(simplified):
+        if _stays_narrow(simplified):
             self.wrapping += 1
         return simplified
 
 
-def _all(conditions: Sequence[Value]) -> Value:
-    result = const(True, boolean)
-    for condition in conditions:
-        result &= condition
-    return result
+def _stays_narrow(index: Value) -> bool:
+    return any(part.type.bits == 32 and part.args for part in islice(_parts(index), _MOST_PARTS))
 
 
-def _narrow_parts_of_indices(kernel: Kernel) -> list[Value]:
-    indices = (index for access in accesses(walk(kernel.body)) for index in access.indices)
-    return [part for part in _parts(*indices) if part.type.bits == 32]
-
-
-def _narrow_parts(index: Value) -> list[Value]:
-    return [part for part in _parts(index, most=64) if part.type.bits == 32 and part.op not in ("param", "const")]
-
-
-def _parts(*indices: Value, most: float = math.inf) -> list[Value]:
-    """The integer arithmetic that the indices are made of, down to loads."""
+def _parts(*indices: Value) -> Iterator[Value]:
+    """The integer arithmetic that the indices are made of, down to loads and calls."""
     found = list(dict.fromkeys(indices))
     seen = set(found)
     for part in found:
-        for arg in part.args if part.op not in ("load", "call") and len(found) < most else ():
-            if arg not in seen and arg.type.is_integer:
-                seen.add(arg)
-                found.append(arg)
-    return found
+        yield part
+        if is_pure(part):
+            fresh = dict.fromkeys(arg for arg in part.args if arg not in seen and arg.type.is_integer)
+            seen.update(fresh)
+            found += fresh

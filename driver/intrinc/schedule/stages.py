@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
+from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import Assign, Block, Check, For, If, Kernel, Loop, Node, Reduce, Stage, Variable, inside, walk
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.value import Value
@@ -62,9 +63,13 @@ class _Segment(NamedTuple):
 
 
 class CutIntoStages(Transform):
-    def transformed(self) -> Kernel:
-        self._first_word = max(self.source.scratch_words, words_for_faults(self.source))
+    def __init__(self, builder: Builder, context: Context, source: Kernel) -> None:
+        super().__init__(builder, context, source)
+        self._first_word = max(source.scratch_words, words_for_faults(source))
         self._words: dict[_Carried, int] = {}
+        """Where in scratch space each thing is left for later stages."""
+
+    def transformed(self) -> Kernel:
         kernel = super().transformed()
         return replace(kernel, scratch_words=self._first_word + len(self._words))
 
