@@ -1,6 +1,6 @@
 """What a plugin needs to contribute operations, rules and targets.
 
-Writers of code build on `intrinc.api.codegen`, and LLVM targets on `intrinc.api.llvm` as well.
+Targets build on the modules inside this one, which docs/plugins.md lists.
 """
 
 from intrinc.artifact.artifact import Artifact, Output
@@ -40,9 +40,8 @@ from intrinc.target import Entry, Job, Target
 
 __all__ = [
     "BUILTIN_OPS", "FLOATS", "INTEGERS", "NUMBERS", "SIGNED", "TYPES", "UNSIGNED",
-    "Artifact",
-    "Call", "Entry", "Error", "Job", "Machine", "Number", "Op", "Operand", "Output", "Registry", "Rule", "Rules",
-    "Signature", "Symbol", "Target", "ThreadModel", "Type", "Value", "Via",
+    "Artifact", "Call", "Entry", "Error", "Job", "Machine", "Number", "Op", "Operand", "Output", "Registry", "Rule",
+    "Rules", "Signature", "Symbol", "Target", "ThreadModel", "Type", "Value", "Via",
     "add_basics", "bf16", "boolean", "call_extern", "const", "divisor_is_positive", "f16", "f32", "f64",
     "find_overload", "hookimpl", "i8", "i16", "i32", "i64", "installed_plugins", "iterate", "lookup", "op", "outlined",
     "overloaded_name", "rarely", "select", "u8", "u16", "u32", "u64", "uniform",

@@ -1,11 +1,9 @@
 """What a target needs to write code: the IR's nodes, the shared schedules, and help with names."""
 
-from intrinc.errors import printable
-from intrinc.ir.layout import Names, ascii_identifier, inlined_values
+from intrinc.ir.layout import Names, ascii_identifier
 from intrinc.ir.nodes import (
     Assign,
     Barrier,
-    Block,
     Buffer,
     Check,
     ExitIf,
@@ -14,21 +12,17 @@ from intrinc.ir.nodes import (
     If,
     Kernel,
     Loop,
-    Node,
     Return,
     Store,
-    Variable,
     referenced,
     walk,
 )
-from intrinc.ir.printer import print_dimension, print_number
-from intrinc.schedule.gpu import GpuKernel, Launch, plan_comment, schedule_gpu
-from intrinc.schedule.simd import SimdKernel, schedule_serial, schedule_simd
-from intrinc.schedule.threads import STATUS
+from intrinc.ir.printer import print_number
+from intrinc.schedule.gpu import schedule_gpu
+from intrinc.schedule.simd import schedule_serial, schedule_simd
 
 __all__ = [
-    "STATUS", "Assign", "Barrier", "Block", "Buffer", "Check", "ExitIf", "For", "Function", "GpuKernel", "If",
-    "Kernel", "Launch", "Loop", "Names", "Node", "Return", "SimdKernel", "Store", "Variable",
-    "ascii_identifier", "inlined_values", "plan_comment", "print_dimension", "print_number",
-    "printable", "referenced", "schedule_gpu", "schedule_serial", "schedule_simd", "walk",
+    "Assign", "Barrier", "Buffer", "Check", "ExitIf", "For", "Function", "If", "Kernel", "Loop", "Names", "Return",
+    "Store", "ascii_identifier", "print_number", "referenced", "schedule_gpu", "schedule_serial", "schedule_simd",
+    "walk",
 ]  # fmt: skip

@@ -8,7 +8,6 @@ from intrinc.llvm.instructions import (
     element_type,
     half_conversion,
     intrinsic,
-    translate,
 )
 from intrinc.llvm.target import BackEnd, LlvmTarget
 from intrinc.llvm.text import NAME, Head, heads, replace_heads, substitute, triple_of
@@ -31,6 +30,5 @@ __all__ = [
     "intrinsic",
     "replace_heads",
     "substitute",
-    "translate",
     "triple_of",
 ]

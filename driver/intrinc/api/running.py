@@ -1,9 +1,12 @@
 """What a target needs to run kernels. This loads NumPy, so import it only when it is time to."""
 
 from intrinc.artifact.status import IndexFault
+from intrinc.gpu.device import Device, HostDevice, Queue
 from intrinc.runtime.arguments import Array, dtype_of
 from intrinc.runtime.devices import DeviceArray
-from intrinc.runtime.launching import argument_bytes, planned_grid
+from intrinc.runtime.launching import argument_bytes
 from intrinc.runtime.native import NativeEntry
 
-__all__ = ["Array", "DeviceArray", "IndexFault", "NativeEntry", "argument_bytes", "dtype_of", "planned_grid"]
+__all__ = [
+    "Array", "Device", "DeviceArray", "HostDevice", "IndexFault", "NativeEntry", "Queue", "argument_bytes", "dtype_of",
+]  # fmt: skip

@@ -3,103 +3,34 @@
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from intrinc.errors import Error
-from intrinc.runtime.dlpack import Tensor, is_torch_tensor, torch_zeros
-
-_CUDA, _CUDA_MANAGED = 2, 13
-_LEGACY_DEFAULT_STREAM = 1
+from intrinc.runtime.cuda_platform import CUDA
+from intrinc.runtime.dlpack import Tensor
+from intrinc.runtime.platform import Platform
 
 
-def is_on_gpu(array: Any) -> bool:
-    return array.__dlpack_device__()[0] in (_CUDA, _CUDA_MANAGED)
+def is_on_gpu(array: Any, platform: Platform = CUDA) -> bool:
+    return array.__dlpack_device__()[0] in platform.device_types
 
 
-def stream_handle(stream: Any) -> int:
-    """A stream's handle, from an integer, a CuPy or PyTorch stream, or anything with `__cuda_stream__`."""
-    if hasattr(stream, "__cuda_stream__"):
-        stream = stream.__cuda_stream__()[1]
-    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
-    if not isinstance(handle, int):
-        raise Error("argument", f"`stream` must be a CUDA stream or its handle, not {type(stream).__name__}")
-    return handle
-
-
-class _Library:
-    """An array's library, of which nothing is known beyond DLPack."""
-
-    def __init__(self, owner: Any) -> None:
-        self.owner = owner
-
-    def on_its_device(self) -> AbstractContextManager[object]:
-        return nullcontext()
-
-    def on_stream(self, handle: int) -> AbstractContextManager[object]:
-        return nullcontext()
-
-    def current_stream(self) -> int | None:
-        """The stream that the library's next work on the current device would go to, if it can be asked."""
-        return None
-
-    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
-        module = sys.modules[type(self.owner).__module__.partition(".")[0]]
-        with self.owner.device:
-            return module.zeros(shape, dtype)
-
-
-class _Torch(_Library):
-    def on_its_device(self) -> Any:
-        return sys.modules["torch"].cuda.device(self.owner.device)
-
-    def on_stream(self, handle: int) -> Any:
-        cuda = sys.modules["torch"].cuda
-        return cuda.stream(cuda.default_stream() if handle == _LEGACY_DEFAULT_STREAM else cuda.ExternalStream(handle))
-
-    def current_stream(self) -> int:
-        return stream_handle(sys.modules["torch"].cuda.current_stream())
-
-    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return torch_zeros(self.owner, shape, dtype)
-
-
-class _CuPy(_Library):
-    def on_its_device(self) -> Any:
-        return self.owner.device
-
-    def on_stream(self, handle: int) -> Any:
-        return sys.modules["cupy"].cuda.ExternalStream(handle)
-
-    def current_stream(self) -> int:
-        return stream_handle(sys.modules["cupy"].cuda.get_current_stream())
-
-    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return sys.modules["cupy"].zeros(shape, dtype)
-
-
-def _library_of(owner: Any) -> _Library:
-    if is_torch_tensor(owner):
-        return _Torch(owner)
-    if isinstance(owner, getattr(sys.modules.get("cupy"), "ndarray", ())):
-        return _CuPy(owner)
-    return _Library(owner)
+def stream_handle(stream: Any, platform: Platform = CUDA) -> int:
+    return platform.stream_handle(stream)
 
 
 class DeviceArray:
     """An array made ready for work on `stream`, or if that is None, on its library's current stream."""
 
-    def __init__(self, owner: Any, stream: int | None) -> None:
-        self._owner, self._asked_stream = owner, stream
-        self._library = _library_of(owner)
+    def __init__(self, owner: Any, stream: int | None, platform: Platform = CUDA) -> None:
+        self._owner, self._asked_stream, self._platform = owner, stream, platform
+        self._library = platform.library_of(owner)
         # Each device has its own current stream, and PyTorch exports only from the current device.
         with self._library.on_its_device():
             if stream is None:
                 stream = self._library.current_stream()
-            # DLPack does not allow 0. The driver takes either name for that stream.
-            self.stream = stream or _LEGACY_DEFAULT_STREAM
+            self.stream = stream or platform.default_stream
             """The stream that waits for the library's earlier work on the array."""
             # The capsule is left unconsumed, so it keeps the memory alive and frees its own record.
             self._capsule = owner.__dlpack__(stream=self.stream)
@@ -135,6 +66,6 @@ class DeviceArray:
         dense = self.zeros(self.shape, self.dtype)
         with self._beside_the_kernel():
             dense[...] = self._owner
-        copy = DeviceArray(dense, self._asked_stream)
+        copy = DeviceArray(dense, self._asked_stream, self._platform)
         copy.needs_waiting = True
         return copy

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
-from intrinc.errors import printable
 from intrinc.ir.layout import Names
 from intrinc.ir.nodes import Block, Buffer, Kernel, Stage, referenced
 from intrinc.ir.printer import print_dimension
@@ -16,7 +16,7 @@ from intrinc.schedule import pipeline
 from intrinc.schedule.remarks import describe_remarks
 from intrinc.schedule.scratch import SCRATCH
 from intrinc.schedule.simd import run_schedule
-from intrinc.schedule.threads import STATUS, WRONG_LAUNCH
+from intrinc.schedule.threads import STATUS
 from intrinc.target import Job
 
 
@@ -52,6 +52,11 @@ class GpuKernel:
     def buffers(self) -> list[Buffer]:
         return [param for param in self.params if isinstance(param, Buffer)]
 
+    @property
+    def scalars(self) -> list[Value]:
+        """The scalar parameters, and then the sizes."""
+        return [param for param in self.params if isinstance(param, Value)]
+
     def argument(self, param: Buffer | Value) -> dict[str, Any]:
         if isinstance(param, Buffer):
             kind = param.name if param.access == "runtime" else param.access
@@ -71,14 +76,21 @@ class GpuKernel:
             "remarks": describe_remarks(self.kernel),
             "launches": launches,
             "scratch_bytes": self.scratch_bytes,
+            "can_fail": any(fault.kind != "size" for fault in self.kernel.faults),
             "may_alias": [{"output": pair.output.name, "input": pair.input.name} for pair in may_alias],
         }
 
 
-def schedule_gpu(job: Job, spell: Callable[[str], str]) -> list[GpuKernel]:
-    """`spell` turns a kernel's name into an entry's. The job's machine must have `threads`."""
-    kernels, machine = run_schedule(pipeline.GPU, job).kernels, job.settings.machine.threads
-    assert machine
+def schedule_gpu(job: Job, spell: Callable[[str], str], most_lanes: int = 1) -> list[GpuKernel]:
+    """`spell` turns a kernel's name into an entry's.
+
+    A machine with no `threads` is taken to be the commonest kind, moving at most `most_lanes` elements in one access.
+    """
+    machine = job.settings.machine.threads
+    if machine is None:
+        machine = ThreadModel(group_size=256, subgroup_size=32, access_bytes=16, access_elements=most_lanes)
+        job = _with_threads(job, machine)
+    kernels = run_schedule(pipeline.GPU, job).kernels
     functions = referenced(*(kernel.body for kernel in kernels)).functions
     entries = Names([function.name for function in functions if function.result is None], spell)
     # Each kernel's first entry has first claim to its name.
@@ -98,28 +110,7 @@ def schedule_gpu(job: Job, spell: Callable[[str], str]) -> list[GpuKernel]:
     ]
 
 
-def plan_comment(kernels: list[GpuKernel], plans: Mapping[str, Mapping[str, Any]]) -> list[str]:
-    """The launch plans as lines of ASCII for the top of an output file."""
-    lines = ["Set the status word to 0, then make a kernel's launches in order. Any grid size is right."]
-    for scheduled in kernels:
-        lines += ["", *_describe(scheduled, plans[scheduled.kernel.name])]
-    return [printable(line).encode("ascii", "backslashreplace").decode() for line in lines]
-
-
-def _describe(scheduled: GpuKernel, plan: Mapping[str, Any]) -> list[str]:
-    lines = [f"kernel {scheduled.kernel.name}"]
-    for argument in plan["launches"][0]["arguments"]:
-        place = "".join(f", {key} {argument[key]}" for key in ("buffer", "offset") if key in argument)
-        lines.append(f"  argument {argument['name']}: {argument['kind']} {argument['type']}{place}")
-    exceptions = "".join(f"; {pair['output']} may be {pair['input']}" for pair in plan["may_alias"])
-    lines.append(f"  no output may overlap another buffer{exceptions}")
-    if scheduled.scratch_bytes:
-        lines.append(f"  scratch: {scheduled.scratch_bytes} bytes")
-    lines += [f"  launch {each.entry}: block {each.block}, grid {each.grid}" for each in scheduled.launches]
-    wrong_launch = f"  status {WRONG_LAUNCH}: the block size is not the planned one"
-    subgroup_size = scheduled.machine.subgroup_size
-    lines.append(f"{wrong_launch}, or a warp is not {subgroup_size} threads" if subgroup_size else wrong_launch)
-    for fault, status in scheduled.kernel.faults.items():
-        place = f"line {fault.span.line}: " if fault.span else ""
-        lines.append(f"  status {status}: {place}{fault.message}.")
-    return lines
+def _with_threads(job: Job, threads: ThreadModel) -> Job:
+    chooser = copy.copy(job.chooser)
+    chooser.settings = replace(job.settings, machine=job.settings.machine._replace(threads=threads))
+    return replace(job, chooser=chooser)

@@ -10,14 +10,11 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from intrinc.api import Error, Value
-from intrinc.api.codegen import GpuKernel
-from intrinc.api.running import argument_bytes, planned_grid
-from intrinc_metal.writer import argument_layout
+from intrinc.api import Error
+from intrinc.api.running import Array, HostDevice
 
 _STAND_IN = Path(__file__).parent / "stand_in"
 _FLAGS = "-std=c++17 -O1 -shared -fPIC -fsigned-char -ffp-contract=off -Wno-attributes"
@@ -32,6 +29,7 @@ _INPUTS = {
 }
 _RUNNER = """#include "float_mode.h"
 #include "runner.h"
+#undef SIMD_WIDTH
 #include <metal_stdlib>
 // In a namespace, a kernel can have the name of something in the C library.
 namespace source {
@@ -64,7 +62,7 @@ def _launcher(name: str, params: str, body: str) -> str:
     return _LAUNCHER.format(name=name, arguments=", ".join(arguments), synchronises=synchronises)
 
 
-def build(source: str) -> ctypes.CDLL:
+def build(source: str, simd_width: int = 32) -> ctypes.CDLL:
     """A library with a `launch_NAME` for each kernel. The compiler is named by CXX, and CXXFLAGS is passed on."""
     kernels = re.findall(r"^kernel void (\w+)\((.*?)\) \{$(.*?)^\}", source, re.DOTALL | re.MULTILINE)
     with tempfile.TemporaryDirectory() as folder:
@@ -72,7 +70,7 @@ def build(source: str) -> ctypes.CDLL:
         Path(folder, "runner.cpp").write_text(_RUNNER + "".join(_launcher(*kernel) for kernel in kernels))
         compiler = shlex.split(f"{os.environ.get('CXX', 'c++')} {_FLAGS} {os.environ.get('CXXFLAGS', '')}")
         try:
-            command = [*compiler, "-I", str(_STAND_IN), "runner.cpp", "-o", "kernels.so"]
+            command = [*compiler, f"-DSIMD_WIDTH={simd_width}", "-I", str(_STAND_IN), "runner.cpp", "-o", "kernels.so"]
             subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
             return ctypes.CDLL(str(Path(folder, "kernels.so")))
         except subprocess.CalledProcessError as error:
@@ -82,25 +80,12 @@ def build(source: str) -> ctypes.CDLL:
             raise Error("tool", f"cannot emulate Metal: {error}", help=advice) from None
 
 
-class Emulated:
-    def __init__(self, kernel: GpuKernel, library: ctypes.CDLL, flushes: bool) -> None:
-        self.kernel, self.library, self.flushes = kernel, library, flushes
+class Emulated(HostDevice):
+    def __init__(self, library: ctypes.CDLL, flushes: bool) -> None:
+        self._library, self._flushes = library, flushes
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
-        kernel, status = self.kernel, np.zeros(1, np.int32)
-        scratch, scalars = (
-            np.full(kernel.scratch_bytes // 8, 0xCDCDCDCDCDCDCDCD, np.uint64),
-            np.zeros(len(arguments), np.uint64),
-        )
-        everything: list[Any] = [*arguments, status, scratch]
-        slots = {}
-        for param, place, given in zip(kernel.params, argument_layout(kernel), everything, strict=False):
-            if isinstance(param, Value):
-                scalars.view(np.uint8)[place["offset"] :][: param.type.bytes] = list(argument_bytes(given, param.type))
-            slots[place["buffer"]] = (scalars if isinstance(param, Value) else given).ctypes.data
-        buffers = (ctypes.c_void_p * len(slots))(*(slots[slot] for slot in range(len(slots))))
-        for launch in kernel.launches:
-            grid = planned_grid(kernel, launch, arguments)
-            if self.library[f"launch_{launch.entry}"](buffers, grid, launch.block, self.flushes):
-                raise Error("emulator", f"the threads of `{launch.entry}` did not all reach the same barrier")
-        return int(status[0])
+    def launch(self, entry: str, grid: int, block: int, arguments: Sequence[Array | bytes]) -> None:
+        arrays = [np.frombuffer(each, np.uint64).copy() if isinstance(each, bytes) else each for each in arguments]
+        buffers = (ctypes.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
+        if self._library[f"launch_{entry}"](buffers, grid, block, self._flushes):
+            raise Error("emulator", f"the threads of `{entry}` did not all reach the same barrier")

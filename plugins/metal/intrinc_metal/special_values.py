@@ -11,20 +11,24 @@ import re
 import textwrap
 
 from intrinc.api import f32
-from intrinc_metal.expressions import literal
+from intrinc.api.codegen import print_number
 
 NAMESPACE = "Guarded"
 """No name of the user's is written with a capital first."""
 
 
+def _literal(number: float) -> str:
+    return f"{print_number(f32.fit(number), f32)}f"
+
+
 def _last_float_below(limit: float) -> str:
     spacing = 2.0 ** (math.ceil(math.log2(limit)) - f32.precision)
-    return literal((math.ceil(limit / spacing) - 1) * spacing, f32)
+    return _literal((math.ceil(limit / spacing) - 1) * spacing)
 
 
 _OVERFLOW = 2.0 ** (f32.max_exponent + 1)
 _LARGEST, _LARGEST_FOR_SINH = _last_float_below(_OVERFLOW), _last_float_below(math.asinh(_OVERFLOW))
-_PI, _HALF_PI = literal(f32.fit(math.pi), f32), literal(f32.fit(math.pi / 2), f32)
+_PI, _HALF_PI = _literal(math.pi), _literal(math.pi / 2)
 _SIZE, _SIGNED_ZERO = "metal::precise::fabs(x)", "metal::precise::copysign(0.0f, x)"
 _BUILTIN = "metal::precise::{name}(x)"
 

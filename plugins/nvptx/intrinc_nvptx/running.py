@@ -1,106 +1,63 @@
-"""Runs a kernel's launches: on the emulator, or on a GPU."""
+"""The devices that run PTX: the emulator, and a GPU."""
 
 from __future__ import annotations
 
 import weakref
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
 
-from intrinc.api import Error, Value
-from intrinc.api.codegen import GpuKernel
-from intrinc.api.running import Array, DeviceArray, argument_bytes, planned_grid
+from intrinc.api import Error
+from intrinc.api.running import Array, Device, DeviceArray, HostDevice, Queue
 from intrinc_nvptx.emulator import Emulator
 from intrinc_nvptx.gpus import Driver, Gpu, driver
 
-_STATUS_BYTES = 4
 _DEFAULT_STREAM = 0
 
 
-class Emulated:
-    def __init__(self, kernel: GpuKernel, emulator: Emulator) -> None:
-        self.kernel, self.emulator = kernel, emulator
+class Emulated(HostDevice):
+    def __init__(self, ptx: str, bias: bool | str) -> None:
+        self._emulator = Emulator(ptx, bias)
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
-        kernel, status = self.kernel, np.zeros(1, np.int32)
-        scratch = [np.full(kernel.scratch_bytes // 8, 0xCDCDCDCDCDCDCDCD, np.uint64)] * (kernel.scratch_bytes > 0)
-        everything: list[Any] = [*arguments, status, *scratch]
-        values = [
-            argument_bytes(given, param.type) if isinstance(param, Value) else given
-            for param, given in zip(kernel.params, everything, strict=True)
-        ]
-        for launch in kernel.launches:
-            self.emulator.launch(launch.entry, planned_grid(kernel, launch, arguments), launch.block, values)
-        return int(status[0])
+    def launch(self, entry: str, grid: int, block: int, arguments: Sequence[Array | bytes]) -> None:
+        self._emulator.launch(entry, grid, block, arguments)
 
 
-class OnGpu:
-    """Runs on the GPU that the arrays are on, or else the first.
+class LoadedModule(Device):
+    """PTX, loaded once on each GPU that it is used on, and unloaded when the kernels are dropped."""
 
-    With no stream given, it runs on the current stream of the first array's library, in order with the other arrays'.
-    """
+    def __init__(self, ptx: str, arch: str) -> None:
+        self._cuda = driver()
+        self._ptx, self._arch = ptx, arch
+        self._modules: dict[Gpu, Any] = {}
 
-    def __init__(self, kernel: GpuKernel, module: LoadedModule) -> None:
-        self.kernel, self.module = kernel, module
-        # The sizes were checked in Python, so only the kernel's other faults are worth waiting for.
-        self.can_fail = any(fault.kind != "size" for fault in kernel.kernel.faults)
+    @contextmanager
+    def queue(self, arrays: Sequence[DeviceArray], stream: int | None) -> Iterator[Queue]:
+        """It is on the GPU that the arrays are on, or else the first.
 
-    def __call__(self, arguments: Sequence[Any], stream: int | None) -> int:
-        on_device = [given for given in arguments if isinstance(given, DeviceArray)]
-        ordinals = {array.device for array in on_device} or {0}
+        With no stream given, it is the current stream of the first array's library, in order with the other arrays'.
+        """
+        ordinals = {array.device for array in arrays} or {0}
         if len(ordinals) > 1:
             raise Error("argument", f"the arrays are on different GPUs: {sorted(ordinals)}")
-        gpu = self.module.cuda.gpus[ordinals.pop()]
-        module = self.module.on(gpu)
-        first, *others = dict.fromkeys([array.stream for array in on_device] or [stream or _DEFAULT_STREAM])
+        gpu = self._cuda.gpus[ordinals.pop()]
+        module = self._on(gpu)
+        first, *others = dict.fromkeys([array.stream for array in arrays] or [stream or _DEFAULT_STREAM])
         with gpu.current(), ExitStack() as cleanup:
-            queue = _Stream(gpu, first, cleanup)
             for other in others:
                 _order(gpu.cuda, earlier=other, later=first)
-            status = self._run(module, arguments, queue)
+            yield _Stream(gpu, module, first, cleanup)
             for other in others:
                 _order(gpu.cuda, earlier=first, later=other)
-        return status
 
-    def _run(self, module: Any, arguments: Sequence[Any], stream: _Stream) -> int:
-        cuda, kernel = self.module.cuda, self.kernel
-        status = np.zeros(1, np.int32)
-        values: list[int] = []
-        read_back: dict[int, Array] = {}
-        for param, given in zip(kernel.params, arguments, strict=False):
-            if isinstance(param, Value):
-                values.append(param.type.to_bits(given))
-            elif isinstance(given, DeviceArray):
-                values.append(given.address)
-            else:
-                values.append(stream.upload(given))
-                if param.is_writable and given.nbytes:
-                    read_back[values[-1]] = given
-        values.append(stream.allocate(_STATUS_BYTES))
-        cuda.cuMemsetD32Async(values[-1], 0, 1, stream.handle)
-        if self.can_fail:
-            read_back[values[-1]] = status
-        if kernel.scratch_bytes:
-            values.append(stream.allocate(kernel.scratch_bytes))
-
-        # The driver takes a pointer to each argument, and reads as many of its low bytes as the parameter has.
-        slots = np.array(values, np.uint64)
-        pointers = slots.ctypes.data + np.arange(len(slots), dtype=np.uint64) * slots.itemsize
-        for launch in kernel.launches:
-            function = cuda.cuModuleGetFunction(module, launch.entry.encode())
-            grid = planned_grid(kernel, launch, arguments)
-            cuda.cuLaunchKernel(function, grid, 1, 1, launch.block, 1, 1, 0, stream.handle, pointers.ctypes.data, 0)
-        for address, array in read_back.items():
-            cuda.cuMemcpyDtoHAsync(array.ctypes.data, address, array.nbytes, stream.handle)
-        if read_back or any(map(_needs_waiting, arguments)):
-            cuda.cuStreamSynchronize(stream.handle)
-        return int(status[0])
-
-
-def _needs_waiting(argument: object) -> bool:
-    return argument.needs_waiting if isinstance(argument, DeviceArray) else isinstance(argument, np.ndarray)
+    def _on(self, gpu: Gpu) -> Any:
+        if gpu not in self._modules:
+            module = gpu.load(self._ptx, self._arch)
+            weakref.finalize(self, gpu.unload, module).atexit = False
+            self._modules[gpu] = module
+        return self._modules[gpu]
 
 
 def _order(cuda: Driver, earlier: int, later: int) -> None:
@@ -113,45 +70,45 @@ def _order(cuda: Driver, earlier: int, later: int) -> None:
         cuda.cuEventDestroy(event)
 
 
-class _Stream:
+class _Stream(Queue):
     """The stream of one call, with memory that is freed once `cleanup` has ended and the stream is done with it."""
 
-    def __init__(self, gpu: Gpu, handle: int, cleanup: ExitStack) -> None:
-        self.handle = handle
-        self._gpu, self._cleanup = gpu, cleanup
+    def __init__(self, gpu: Gpu, module: Any, handle: int, cleanup: ExitStack) -> None:
+        self._gpu, self._cuda = gpu, gpu.cuda
+        self._module, self._handle, self._cleanup = module, handle, cleanup
 
-    def allocate(self, size: int) -> int:
-        cuda = self._gpu.cuda
+    def allocate(self, size: int, zeroed: bool) -> int:
+        cuda = self._cuda
         if self._gpu.has_memory_pools:
-            address = int(cuda.cuMemAllocAsync(size, self.handle))
-            self._cleanup.callback(cuda.cuMemFreeAsync, address, self.handle)
+            address = int(cuda.cuMemAllocAsync(size, self._handle))
+            self._cleanup.callback(cuda.cuMemFreeAsync, address, self._handle)
         else:
             address = int(cuda.cuMemAlloc(size))
             self._cleanup.callback(self._free_when_done, address)
+        if zeroed:
+            cuda.cuMemsetD32Async(address, 0, size // 4, self._handle)
         return address
 
     def _free_when_done(self, address: int) -> None:
-        self._gpu.cuda.cuStreamSynchronize(self.handle)
-        self._gpu.cuda.cuMemFree(address)
+        self.wait()
+        self._cuda.cuMemFree(address)
 
     def upload(self, array: Array) -> int:
-        address = self.allocate(max(array.nbytes, 1))
+        address = self.allocate(max(array.nbytes, 4), zeroed=False)
         if array.nbytes:
-            self._gpu.cuda.cuMemcpyHtoDAsync(address, array.ctypes.data, array.nbytes, self.handle)
+            self._cuda.cuMemcpyHtoDAsync(address, array.ctypes.data, array.nbytes, self._handle)
         return address
 
+    def download(self, memory: int, array: Array) -> None:
+        self._cuda.cuMemcpyDtoHAsync(array.ctypes.data, memory, array.nbytes, self._handle)
 
-class LoadedModule:
-    """PTX, loaded once on each GPU that it is used on, and unloaded when the kernels are dropped."""
+    def launch(self, entry: str, grid: int, block: int, arguments: Sequence[int | bytes]) -> None:
+        # The driver takes a pointer to each argument, and reads as many of its low bytes as the parameter has.
+        words = [int.from_bytes(each, "little") if isinstance(each, bytes) else each for each in arguments]
+        slots = np.array(words, np.uint64)
+        pointers = slots.ctypes.data + np.arange(len(slots), dtype=np.uint64) * slots.itemsize
+        function = self._cuda.cuModuleGetFunction(self._module, entry.encode())
+        self._cuda.cuLaunchKernel(function, grid, 1, 1, block, 1, 1, 0, self._handle, pointers.ctypes.data, 0)
 
-    def __init__(self, ptx: str, arch: str) -> None:
-        self.cuda = driver()
-        self._ptx, self._arch = ptx, arch
-        self._modules: dict[Gpu, Any] = {}
-
-    def on(self, gpu: Gpu) -> Any:
-        if gpu not in self._modules:
-            module = gpu.load(self._ptx, self._arch)
-            weakref.finalize(self, gpu.unload, module).atexit = False
-            self._modules[gpu] = module
-        return self._modules[gpu]
+    def wait(self) -> None:
+        self._cuda.cuStreamSynchronize(self._handle)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from intrinc.api import Entry, Error, Job, Machine, Output, ThreadModel
-from intrinc.api.codegen import GpuKernel, ascii_identifier, plan_comment, referenced, schedule_gpu
+from intrinc.api import Artifact, Error, Job, Machine, Output, ThreadModel
+from intrinc.api.codegen import ascii_identifier, referenced
+from intrinc.api.gpu import GpuKernel, GpuTarget
 from intrinc.api.llvm import BackEnd, EntryPoint, LlvmTarget
 from intrinc_nvptx.gpus import visible_gpus
 from intrinc_nvptx.writer import PtxWriter
+
+if TYPE_CHECKING:
+    from intrinc.api.running import Device
 
 # The lowest PTX version for each, so that the oldest driver that knows the GPU can load the output.
 _PTX_VERSIONS = {
@@ -25,12 +29,12 @@ _TRIPLE = "nvptx64-nvidia-cuda"
 _PRECISE_ROOTS = "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"
 
 
-class Nvptx(LlvmTarget):
+class Nvptx(GpuTarget, LlvmTarget):
     name = "nvptx"
     summary = "PTX for NVIDIA GPUs"
     arches = tuple(_PTX_VERSIONS)
     formats: ClassVar = {"ptx": ".ptx", "llvm": ".ll"}
-    text_format = "ptx"
+    text_format = run_format = "ptx"
     emulations = (True, "high", "low", "apart", "together")
     takes_device_arrays = True
     options: ClassVar = {"libdevice": "Where libdevice.10.bc is, for --math vendor."}
@@ -41,8 +45,15 @@ class Nvptx(LlvmTarget):
             raise self.unknown_arch(arch)
         return Machine(arch, frozenset(["fma"] if arch == "sm_75" else ["fma", "bf16"]), _THREADS)
 
-    def emit(self, job: Job, format: str) -> Output:
-        return _emit(job, schedule_gpu(job, _entry_name), format)
+    def entry_name(self, name: str) -> str:
+        name = ascii_identifier(name)
+        return f"intrinc_{name}" if re.fullmatch(r"_|__.*|WARP_SZ|function_name|inlined_at", name) else name
+
+    def comment_marker(self, format: str) -> str:
+        return "//" if format == "ptx" else ";"
+
+    def write(self, job: Job, kernels: Sequence[GpuKernel], format: str) -> Output:
+        return _compile(job, kernels, format)
 
     def back_end(self, job: Job) -> BackEnd:
         version = max(_PTX_VERSIONS[job.settings.arch], _PTX_VERSION_FOR_TANH)
@@ -62,17 +73,11 @@ class Nvptx(LlvmTarget):
         is_needed = job.settings.math == "vendor" and any(name.startswith("__nv_") for name in externs)
         return [read_libdevice(job.options.get("libdevice"))] if is_needed else []
 
-    def load(self, job: Job) -> Mapping[str, Entry]:
-        from intrinc_nvptx.emulator import Emulator
-        from intrinc_nvptx.running import Emulated, LoadedModule, OnGpu
+    def device(self, artifact: Artifact, options: Mapping[str, Any]) -> Device:
+        from intrinc_nvptx.running import Emulated, LoadedModule
 
-        kernels, bias = schedule_gpu(job, _entry_name), job.options.get("emulate")
-        ptx = str(_emit(job, kernels, "ptx").content)
-        if bias:
-            emulator = Emulator(ptx, bias)
-            return {each.kernel.name: Emulated(each, emulator) for each in kernels}
-        module = LoadedModule(ptx, job.settings.arch)
-        return {each.kernel.name: OnGpu(each, module) for each in kernels}
+        ptx, bias = str(artifact.output.content), options.get("emulate")
+        return Emulated(ptx, bias) if bias else LoadedModule(ptx, artifact.arch)
 
 
 def _arch_for_visible_gpus() -> str:
@@ -87,11 +92,6 @@ def _arch_for_visible_gpus() -> str:
     return f"sm_{max(number for number in numbers if number <= min(capabilities))}"
 
 
-def _entry_name(name: str) -> str:
-    name = ascii_identifier(name)
-    return f"intrinc_{name}" if re.fullmatch(r"_|__.*|WARP_SZ|function_name|inlined_at", name) else name
-
-
 def _entry_points(scheduled: GpuKernel) -> list[EntryPoint]:
     may_alias = {buffer for pair in scheduled.kernel.in_place for buffer in pair}
     # Other threads write the outputs too, which `noalias` would deny.
@@ -101,7 +101,7 @@ def _entry_points(scheduled: GpuKernel) -> list[EntryPoint]:
     ]
 
 
-def _emit(job: Job, kernels: list[GpuKernel], format: str) -> Output:
+def _compile(job: Job, kernels: Sequence[GpuKernel], format: str) -> Output:
     from intrinc.api.backend import Compiled, set_option
 
     entries = [entry for kernel in kernels for entry in _entry_points(kernel)]
@@ -121,8 +121,5 @@ def _emit(job: Job, kernels: list[GpuKernel], format: str) -> Output:
     for extern in (extern for extern in unresolved if extern.name.startswith("__nv_")):
         raise Error("unknown-function", f"libdevice has no `{extern.name}`", extern.span)
 
-    plans = {each.kernel.name: each.plan([each.argument(param) for param in each.params]) for each in kernels}
-    comment, code = ("//", compiled.assembly()) if format == "ptx" else (";", compiled.llvm_text())
-    heading = [f"Made by intrinc for {arch}.", *plan_comment(kernels, plans)]
-    content = "".join(f"{comment} {line}".rstrip() + "\n" for line in heading) + "\n" + code
-    return Output(content, plans, unresolved=[extern.name for extern in unresolved])
+    code = compiled.assembly() if format == "ptx" else compiled.llvm_text()
+    return Output(code, unresolved=[extern.name for extern in unresolved])

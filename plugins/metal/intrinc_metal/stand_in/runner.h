@@ -7,7 +7,7 @@
 
 namespace emulation {
 
-constexpr unsigned simd_width = 32, most_threads = 1024, stack_bytes = 1 << 17;
+constexpr unsigned simd_width = SIMD_WIDTH, most_threads = 1024, stack_bytes = 1 << 17;
 enum State { at_simd_barrier, at_group_barrier, finished };
 
 struct Position { unsigned thread, threads, group, groups; };
