@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from intrinc.api import Entry, Error, Job, Machine, Rule, Rules, Target, f16, f32, f64, hookimpl
 from intrinc.api.cpu import CpuTarget
 from intrinc.api.llvm import BackEnd, add_llvm_basics, half_conversion, intrinsic
+from intrinc_arm64.writer import Arm64Writer
 
 INTRINC_API = 1
 
@@ -38,6 +39,9 @@ class Arm64(CpuTarget):
 
     def back_end(self, job: Job) -> BackEnd:
         return BackEnd("aarch64-unknown-linux-gnu", "generic", "+neon", intrinsics="aarch64", register_bits=128)
+
+    def writer(self, job: Job) -> Arm64Writer:
+        return Arm64Writer()
 
     def check_can_run(self, job: Job) -> None:
         if platform.machine().lower() not in ("aarch64", "arm64"):
