@@ -22,7 +22,9 @@ from support import NATIVE, ROOT, X86, assemble, assert_same_bits, bfloat16, cli
 from test_bf16_builtins import expected_value
 
 DATA = ROOT / "tests/llvm"
-PTX = pytest.param({"target": "nvptx"}, id="emulated-ptx")
+# With no arch, the code would be for whichever GPU the host has.
+SM_80 = {"target": "nvptx", "arch": "sm_80"}
+PTX = pytest.param(SM_80, id="emulated-ptx")
 on_both = pytest.mark.parametrize("machine", [NATIVE, PTX])
 on_all = pytest.mark.parametrize("machine", [*X86, PTX])
 X = np.linspace(-6, 6, 203).astype(np.float32)
@@ -125,7 +127,7 @@ def test_indirect_calls():
           ret void
         }"""
     exact, y = np.array([math.cos(0.5), math.tanh(0.5), 0.5 ** (1 / 3)]), np.zeros(3, np.float32)
-    emulator(compiled((DATA / "loops.ll").read_text() + kernel, {"target": "nvptx"})).launch("each", 1, 3, [y])
+    emulator(compiled((DATA / "loops.ll").read_text() + kernel, SM_80)).launch("each", 1, 3, [y])
     assert_within(y, exact)
     indirect = compiled("loops.ll").function("indirect", ctypes.c_float, ctypes.c_int, ctypes.c_float)
     assert_within(np.float32([indirect(which, 0.5) for which in range(3)]), exact)
@@ -169,7 +171,7 @@ def test_numba_for_cuda(machine, tmp_path):
 
 
 def test_opencl_kernels(tmp_path):
-    module = compiled("device.ll", {"target": "nvptx"})
+    module = compiled("device.ll", SM_80)
     assemble(module.text, "sm_80", tmp_path)
     assert re.findall(r"\.entry (\w+)", module.text) == ["mirror", "shape"]
     x, scale, y = X[:192].copy(), np.float32([1, 2, -4]), np.zeros(192, np.float32)
@@ -256,7 +258,7 @@ def test_frem_is_exact(type, element, machine):
 
 
 def test_exp2_keeps_to_the_budget_in_ptx():
-    module = compiled(applying("llvm.exp2.v4f32", *["<4 x float>"] * 2), {"target": "nvptx"}, max_ulp=1)
+    module = compiled(applying("llvm.exp2.v4f32", *["<4 x float>"] * 2), SM_80, max_ulp=1)
     x, y = np.float32([-140.5, 0.3, 7.77, 127.9]), np.zeros(4, np.float32)
     call(module, "apply", x, y)
     assert_within(y, np.exp2(x.astype(np.float64)), 1)
@@ -315,7 +317,7 @@ def test_typed_pointers_libdevice_names_and_annotated_kernels(tmp_path):
         !0 = !{void (float addrspace(1)*, i32*)* @wave, !"kernel", i32 1}
     """
     for math_mode in ("auto", "vendor"):
-        module = compiled(text, {"target": "nvptx"}, math=math_mode)
+        module = compiled(text, SM_80, math=math_mode)
         assemble(module.text, "sm_80", tmp_path)
         x, nans = np.float32([0.5, 1e20, np.inf]), np.zeros(3, np.int32)
         exact = np.sin(x[:2].astype(np.float64))
@@ -382,7 +384,7 @@ def test_contraction_and_vendor_math_follow_the_options():
     text, args = applying("llvm.fmuladd.f32", *["float"] * 4), np.float32([[1 + 2**-12], [1 + 2**-12], [-1 - 2**-11]])
     for contract, expected in (("on", 2**-24), ("off", 0)):
         y = np.ones(1, np.float32)
-        call(compiled(text, {"target": "nvptx"}, fp_contract=contract), "apply", *args, y)
+        call(compiled(text, SM_80, fp_contract=contract), "apply", *args, y)
         assert y == expected
     module = compiled(applying("expf", "float", "float"), math="vendor")
     call(module, "apply", np.float32([1]), y)
@@ -392,7 +394,7 @@ def test_contraction_and_vendor_math_follow_the_options():
 def test_the_modules_fast_math_does_not_reach_the_routines():
     loose = '"unsafe-fp-math"="true" "no-nans-fp-math"="true" "denormal-fp-math"="preserve-sign" "target-cpu"="znver9"'
     text = applying("expf", "float", "float").replace("%out) {", "%out) #0 {") + f"attributes #0 = {{ {loose} }}"
-    module, y = compiled(text, {"target": "nvptx"}), np.zeros(1, np.float32)
+    module, y = compiled(text, SM_80), np.zeros(1, np.float32)
     call(module, "apply", np.float32([-100]), y)
     assert_within(y, np.exp([-100.0]))
     assert y > 0
@@ -448,7 +450,7 @@ def test_bitcode(here):
     (here / "waves.bc").write_bytes(bitcode)
     report = json.loads(cli("compile", "-t", "nvptx", "waves.bc", "--report", "json").stdout)
     assert {each["op"] for each in report["lowerings"]} == {"fmod", "exp2", "sin", "tanh"}
-    assert intrinc.compile_source(bitcode, "nvptx").text == (here / "waves.ptx").read_text()
+    assert intrinc.compile_source(bitcode, **SM_80).text == (here / "waves.ptx").read_text()
     (here / "cut.bc").write_bytes(bitcode[:500])
     assert "cannot read the bitcode in cut.bc" in cli("compile", "-t", "x86", "cut.bc", status=1).stderr
 
@@ -459,7 +461,7 @@ def test_lowered_modules_compile_again_and_inputs_are_kept(here):
     assert (here / "waves.ll").read_text() == (DATA / "waves.ll").read_text()
     lowered = cli("lower", "-t", "nvptx", "waves.ll").stdout
     assert not re.search(r"= frem |@llvm\.(?:sin|exp2)|@tanhf", lowered)
-    again, original = intrinc.compile_source(lowered, "nvptx"), intrinc.compile_file("waves.ll", "nvptx")
+    again, original = intrinc.compile_source(lowered, **SM_80), intrinc.compile_file("waves.ll", **SM_80)
     assert_same_bits(mapped(again, "waves", X[:9]), mapped(original, "waves", X[:9]))
     assert "is LLVM IR" in cli("run", "-t", "x86", "waves.ll", status=1).stderr
 
