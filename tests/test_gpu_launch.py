@@ -66,10 +66,16 @@ def test_numpy_arrays_are_copied_over_and_back(has_pools, api):
     run = kernel(GATHER, target="nvptx")
     assert run(X, AT, 2).tolist() == [18, 10, 14]
     assert run(X, AT[:0], 2).size == 0
-    with pytest.raises(intrinc.Error, match="the index of `x` is out of range"):
+    with pytest.raises(intrinc.Error, match="`x` is out of range: index 5 must be at least 0 and below m = 5"):
         run(X, AT + 1, 2)
     assert (api.memory, api.contexts) == ({}, [])
     assert len(api.arguments_of("cuModuleLoadDataEx")) == 1
+
+
+def test_a_fault_on_gpu_arrays_names_the_index(api, library):
+    with pytest.raises(intrinc.Error, match="index -2 must be at least 0 and below m = 5"):
+        kernel(GATHER, target="nvptx")(library.array(X), library.array(AT - 2), 2)
+    assert api.timeline[-1][0] == "synchronize"
 
 
 def test_without_memory_pools_a_call_waits_before_it_frees(api, cupy):
@@ -225,7 +231,7 @@ def test_the_cupy_example_launches_from_the_plan_alone(here, monkeypatch, capsys
     report, y = json.loads(cli("compile", "-t", "nvptx", "gather.ir", "--report=json").stdout), np.zeros(3, np.float32)
     launch(report, "gather", x=X, at=AT, scale=2, y=y, m=5, n=3)
     assert y.tolist() == [18, 10, 14]
-    with pytest.raises(RuntimeError, match="out of range"):
+    with pytest.raises(RuntimeError, match=r"out of range.*the index was 5"):
         launch(report, "gather", x=X, at=AT + 1, scale=2, y=y, m=5, n=3)
 
 

@@ -37,8 +37,16 @@ def launch(report, name, /, **given):
         grid = eval(each["grid"], dict(given))
         module.get_function(each["entry"])((grid,), (each["block"],), tuple(map(value, each["arguments"])))
     if code := int(status[0]):
-        messages = {check["status"]: check["message"] for check in kernel["checks"]}
-        raise RuntimeError(messages.get(code, "the block size is not the planned one"))
+        raise RuntimeError(explain(kernel, code, scratch))
+
+
+def explain(kernel, code, scratch):
+    if code == -1:
+        return "the block size is not the planned one"
+    (check,) = (each for each in kernel["checks"] if each["status"] == code)
+    if check["kind"] in ("index", "entry"):
+        return f"{check['message']}; the index was {int(scratch.view(np.int64)[code])}"
+    return check["message"]
 
 
 if __name__ == "__main__":

@@ -90,6 +90,7 @@ def schedule_gpu(job: Job, spell: Callable[[str], str], most_lanes: int = 1) -> 
     if machine is None:
         machine = ThreadModel(group_size=256, subgroup_size=32, access_bytes=16, access_elements=most_lanes)
         job = _with_threads(job, machine)
+    _check_description(machine)
     kernels = run_schedule(pipeline.GPU, job).kernels
     functions = referenced(*(kernel.body for kernel in kernels)).functions
     entries = Names([function.name for function in functions if function.result is None], spell)
@@ -108,6 +109,14 @@ def schedule_gpu(job: Job, spell: Callable[[str], str], most_lanes: int = 1) -> 
         GpuKernel(kernel, tuple(launch(kernel, position) for position in range(len(kernel.body))), machine)
         for kernel in kernels
     ]
+
+
+def _check_description(machine: ThreadModel) -> None:
+    """Threads find their partners by xor, so any other sizes would give wrong sums."""
+    subgroup_size = machine.subgroup_size or 1
+    sizes = (machine.group_size, subgroup_size, machine.access_bytes or 1, machine.access_elements)
+    if any(size < 1 or size.bit_count() != 1 for size in sizes) or subgroup_size > machine.group_size:
+        raise ValueError(f"each size must be a power of two, and a subgroup must fit in a group: {machine}")
 
 
 def _with_threads(job: Job, threads: ThreadModel) -> Job:
