@@ -5,12 +5,14 @@ from pathlib import Path
 
 from intrinc.api import BUILTIN_OPS, FLOATS, Value
 from intrinc.compiler import configure
+from intrinc.ir.structure import STRUCTURAL_OPS
 from intrinc.lowering.choice import Chooser
 from intrinc.registry import installed
 from intrinc.report.display import format_bound
 from record_accuracy import ARCH, INEXACT, read_records
 
 DOCS = Path(__file__).parent.parent / "docs"
+MAKERS = {"frontend": "Any kernel", "simd": "SIMD", "gpu": "GPU", "schedules": "SIMD and GPU"}
 
 
 def table(headers, rows):
@@ -67,6 +69,10 @@ def op_tables():
             ["Name", "Meaning"], rows(op for op in BUILTIN_OPS if op.family not in ("operator", "primitive"))
         ),
         "primitives": table(["Name", "Meaning"], rows(op for op in BUILTIN_OPS if op.family == "primitive")),
+        "structure": table(
+            ["`op`", "Gives", "Made by"],
+            [[f"`{op.name}`", escaped(op.meaning), MAKERS[op.made_by]] for op in STRUCTURAL_OPS.values()],
+        ),
         "builtins": table(["Name", "Meaning"], rows(builtins)),
     }
 
