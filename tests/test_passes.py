@@ -18,10 +18,10 @@ from intrinc.ir.verifier import MalformedIR, verify
 from intrinc.passes.manager import Context, run_passes
 from intrinc.registry import installed
 from intrinc.schedule import pipeline
+from pass_tables import SCHEDULES
 from support import ROOT, cli
 
 FOLDER = ROOT / "tests/passes"
-SCHEDULES = {"SIMD": pipeline.SIMD, "GPU": pipeline.GPU, "Serial": pipeline.SCALAR}
 NAMES = list(dict.fromkeys(each.name for passes in (pipeline.COMMON, *SCHEDULES.values()) for each in passes))
 
 
@@ -50,13 +50,6 @@ def test_what_a_pass_does(name, expect_file):
 
 def test_every_file_is_of_a_pass_that_runs():
     assert sorted(path.stem for path in FOLDER.glob("*.ir")) == sorted(NAMES)
-
-
-def test_the_manual_lists_each_schedules_passes_in_order():
-    manual = (ROOT / "docs/architecture.md").read_text()
-    for schedule, passes in SCHEDULES.items():
-        listed = re.search(rf"^\| {schedule} \| (.*) \|$", manual, re.MULTILINE)[1]
-        assert re.findall("`(.*?)`", listed) == [each.name for each in passes]
 
 
 def test_the_command_line_prints_the_ir_after_a_pass():

@@ -9,6 +9,7 @@ from intrinc.ir.structure import STRUCTURAL_OPS
 from intrinc.lowering.choice import Chooser
 from intrinc.registry import installed
 from intrinc.report.display import format_bound
+from pass_tables import pass_tables
 from record_accuracy import ARCH, INEXACT, read_records
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -79,7 +80,7 @@ def op_tables():
 
 def pages() -> dict[Path, str]:
     """Each page that has `<!-- NAME -->` ... `<!-- end -->`, with the tables put in."""
-    tables = accuracy_tables() | op_tables()
+    tables = accuracy_tables() | op_tables() | {name: table(*parts) for name, parts in pass_tables().items()}
     marked = re.compile(rf"(<!-- ({'|'.join(tables)}) -->\n).*?(<!-- end -->)", re.DOTALL)
     texts = {path: path.read_text() for path in sorted(DOCS.glob("*.md"))}
     return {

@@ -4,6 +4,7 @@ from intrinc.ir.layout import Names, ascii_identifier
 from intrinc.ir.nodes import (
     Assign,
     Barrier,
+    Block,
     Buffer,
     Check,
     ExitIf,
@@ -12,8 +13,10 @@ from intrinc.ir.nodes import (
     If,
     Kernel,
     Loop,
+    Node,
     Return,
     Store,
+    Variable,
     referenced,
     walk,
 )
@@ -22,7 +25,7 @@ from intrinc.schedule.gpu import schedule_gpu
 from intrinc.schedule.simd import schedule_serial, schedule_simd
 
 __all__ = [
-    "Assign", "Barrier", "Buffer", "Check", "ExitIf", "For", "Function", "If", "Kernel", "Loop", "Names", "Return",
-    "Store", "ascii_identifier", "print_number", "referenced", "schedule_gpu", "schedule_serial", "schedule_simd",
-    "walk",
+    "Assign", "Barrier", "Block", "Buffer", "Check", "ExitIf", "For", "Function", "If", "Kernel", "Loop", "Names",
+    "Node", "Return", "Store", "Variable",
+    "ascii_identifier", "print_number", "referenced", "schedule_gpu", "schedule_serial", "schedule_simd", "walk",
 ]  # fmt: skip
