@@ -33,7 +33,9 @@ def test_each_loop_and_scattered_access_has_its_line_and_reason(target, unit, sh
 
 def test_the_table_shows_the_remarks(here):
     (here / "k.ir").write_text(SHAPES)
-    assert "gather: line 4: the load of `x` gathers" in cli("compile", "-t", "x86", "k.ir").stdout
+    table = cli("compile", "-t", "x86", "k.ir").stdout
+    assert "gather: line 4: the load of `x` gathers" in table
+    assert "lanes: lines 3, 6: the loop over `j` takes 32 lanes" in table
 
 
 def test_a_loop_that_cannot_have_threads_says_why():

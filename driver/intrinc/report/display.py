@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -80,9 +81,12 @@ def print_report(console: Console, report: Report, written: str | None) -> None:
 
 
 def _kernel_remarks(kernel: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Each with its label."""
+    """Each with its label. What is said of several lines is said once."""
+    lines: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for remark in kernel.get("remarks", ()):
-        yield remark["kind"], f"line {remark['line']}: {remark['message']}"
+        lines[remark["kind"], remark["message"]][str(remark["line"])] = None
+    for (kind, message), numbers in lines.items():
+        yield kind, f"{'line' if len(numbers) == 1 else 'lines'} {', '.join(numbers)}: {message}"
     for check in kernel["checks"]:
         if check["kind"] in ("index", "overflow"):
             yield "check", f"line {check['line']}: `{check['source']}` is checked each time it runs"
