@@ -7,6 +7,8 @@ pytest.register_assert_rewrite("support", "guards")
 
 # The verifier checks the IR after each pass, in child processes too.
 os.environ["INTRINC_VERIFY"] = "1"
+# No test reads or writes the user's cache. Those of the cache switch it on, in a folder of their own.
+os.environ["INTRINC_NO_CACHE"] = "1"
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

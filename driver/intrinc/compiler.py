@@ -24,7 +24,7 @@ from intrinc.passes.manager import Context, Observer, run_passes
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
 from intrinc.schedule import pipeline
-from intrinc.target import Entry, Job, Target
+from intrinc.target import Job, Target
 
 _OPTIONS = ("arch", "max_ulp", "math", "fp_contract", "threads", "emulate")
 
@@ -133,10 +133,6 @@ class Compilation:
     @without_collection()
     def emit(self, format: str | None = None) -> Output:
         return self.target.emit(self.job, check_format(self.target, format))
-
-    @without_collection()
-    def load(self) -> Mapping[str, Entry]:
-        return self.target.load(self.job)
 
     def report(self, output: Output) -> Report:
         return build_report(self.source, self.job, output, self.registry.problems)

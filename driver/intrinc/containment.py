@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from numbers import Real
 from typing import Any
 
-from intrinc.artifact.artifact import Output
+from intrinc.artifact.artifact import Artifact, Output
 from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error, did_you_mean
 from intrinc.ir.ops import Op, Signature
@@ -94,10 +94,19 @@ def contained(target: Target, plugin: str) -> Target:
             kernels = job.kernels
             return {each.name: _ContainedEntry(entries[each.name], len(each.faults), culprit) for each in kernels}
 
+    def link(artifact: Artifact, options: Mapping[str, Any]) -> Mapping[str, Entry]:
+        entries = guarded("link", Mapping)(artifact, options)
+        with _blaming(culprit, "`link`"):
+            kernels = artifact.signatures
+            return {each.name: _ContainedEntry(entries[each.name], len(each.faults), culprit) for each in kernels}
+
     guard = copy.copy(target)
     methods = (name for name, _ in inspect.getmembers(type(target), inspect.isfunction) if not name.startswith("_"))
     vars(guard).update({name: guarded(name, object) for name in methods})
-    vars(guard).update(machine=guarded("machine", Machine), emit=guarded("emit", Output), load=load)
+    vars(guard).update(machine=guarded("machine", Machine), emit=guarded("emit", Output), load=load, link=link)
+    if getattr(target.load, "__func__", None) is not Target.load:
+        # The driver must go through this `load`, and so cannot go straight to `link`.
+        vars(guard).update(run_format=None)
     return guard
 
 

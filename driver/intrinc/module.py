@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
 from intrinc.artifact.artifact import Output
+from intrinc.build import Build, Request
 from intrinc.compiler import Compilation
-from intrinc.errors import Error, Source, did_you_mean
-from intrinc.foreign.source import Bitcode, as_source, is_bitcode, is_llvm, read_any
-from intrinc.registry import Registry, installed
+from intrinc.errors import Error, did_you_mean
+from intrinc.foreign.source import as_source, is_bitcode, read_any
+from intrinc.registry import Registry
 from intrinc.report.data import Report
 from intrinc.runtime.compile_lock import compiling
-from intrinc.target import Entry
 
 if TYPE_CHECKING:
-    from intrinc.foreign.compilation import ForeignCompilation
     from intrinc.runtime.kernel import CompiledKernel
 
 _Made = TypeVar("_Made")
@@ -53,59 +51,50 @@ class _MadeOnce(Generic[_Made]):
         return cast(_Made, attributes[name])
 
 
-class _Loader:
-    """Makes machine code on first use. It is apart from `Module` so that no cycle keeps that code alive."""
-
-    def __init__(self, compilation: Compilation) -> None:
-        self._compilation = compilation
-        self._entries: Mapping[str, Entry] | None = None
-
-    def entry(self, name: str) -> Entry:
-        if self._entries is None:
-            with compiling():
-                self._entries = self._entries or self._compilation.load()
-        return self._entries[name]
-
-
 class Module:
-    """One file of kernels or of LLVM IR, checked and lowered. Machine code is made when it is first needed."""
+    """One file of kernels or of LLVM IR, which has no errors. Machine code is made when it is first needed."""
 
-    def __init__(self, compilation: Compilation | ForeignCompilation) -> None:
-        self._compilation = compilation
+    def __init__(self, origin: Build | Compilation) -> None:
+        if isinstance(origin, Compilation):
+            origin = Build(Request(origin.source, origin.target.name, origin.job.options, origin.registry), origin)
+        self._build = origin
 
     def __repr__(self) -> str:
-        settings, names = self._compilation.settings, (kernel.name for kernel in self._compilation.job.kernels)
-        return f"<module for {settings.target} ({settings.arch}): {', '.join(names) or 'LLVM IR'}>"
+        names = ", ".join(signature.name for signature in self._build.signatures())
+        return f"<module for {self._build.target.name} ({self._build.arch}): {names or 'LLVM IR'}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Module, (self._build,)
+
+    def __copy__(self) -> Self:
+        """A module never changes, so like a function, it is its own copy."""
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     @_MadeOnce
     def kernels(self) -> Mapping[str, CompiledKernel]:
-        from intrinc.artifact.describe import signature_of
-        from intrinc.runtime.kernel import CompiledKernel
-
-        if not isinstance(self._compilation, Compilation):
+        if self._build.is_llvm:
             raise Error("argument", "LLVM IR does not describe its arrays", help="call it through `module.function`")
-        loader, kernels = _Loader(self._compilation), self._compilation.job.kernels
-        on_device = self._compilation.target.takes_device_arrays and not self._compilation.job.options.get("emulate")
-        return _Kernels(
-            (kernel.name, CompiledKernel(signature_of(kernel), partial(loader.entry, kernel.name), on_device))
-            for kernel in kernels
-        )
+        return _Kernels((signature.name, self._build.kernel(signature)) for signature in self._build.signatures())
 
     @compiling()
     def function(self, name: str, result: Any, *params: Any) -> Callable[..., Any]:
         """A function that LLVM IR exports, to be called with these `ctypes` types. Nothing checks that they are its."""
         import ctypes
 
-        if isinstance(self._compilation, Compilation):
+        compilation = self._build.compilation
+        if isinstance(compilation, Compilation):
             raise Error("argument", "this module is not LLVM IR", help="call its kernels through `module.kernels`")
-        library = self._compilation.load(name)
+        library = compilation.load(name)
         function: Any = ctypes.CFUNCTYPE(result, *params)(library[name])
         function.library = library
         return cast("Callable[..., Any]", function)
 
     @_MadeOnce
     def _output(self) -> Output:
-        return self._compilation.emit(self._compilation.target.text_format)
+        return self._build.shown()
 
     @property
     def text(self) -> str:
@@ -115,31 +104,19 @@ class Module:
     @_MadeOnce
     def lowered(self) -> str:
         """The lowered IR, as `intrinc lower` prints it."""
-        return self._compilation.lowered_text
+        return self._build.compilation.lowered_text
 
     @_MadeOnce
     def report(self) -> Report:
         """What each call became, in the form of `--report json`."""
-        return self._compilation.report(self._output)
+        return self._build.compilation.report(self._output)
 
     @compiling()
     def emit(self, format: str | None = None) -> str | bytes:
         """The contents of the file that `--emit` would write."""
-        return self._compilation.emit(format).content
+        return self._build.compilation.emit(format).content
 
 
-@compiling()
-def start(
-    source: Source | Bitcode, registry: Registry, target: str, **options: Any
-) -> Compilation | ForeignCompilation:
-    if isinstance(source, Source) and not is_llvm(source):
-        return Compilation(source, registry, target, **options)
-    from intrinc.foreign.compilation import ForeignCompilation
-
-    return ForeignCompilation(source, registry, target, **options)
-
-
-@compiling()
 def compile_source(
     text: str | bytes, target: str, *, name: str = "<source>", registry: Registry | None = None, **options: Any
 ) -> Module:
@@ -151,13 +128,11 @@ def compile_source(
         raise Error(
             "argument", f"the source must be text, not {type(text).__name__}", help="for a path, use `compile_file`"
         )
-    return Module(start(as_source(name, text), registry or installed(), target, to_run=True, **options))
+    return Module(Build(Request(as_source(name, text), target, options, registry)))
 
 
 def compile_file(
     path: str | os.PathLike[str], target: str, *, registry: Registry | None = None, **options: Any
 ) -> Module:
     """Compile an `.ir`, `.ll` or `.bc` file, with the options of `compile_source`."""
-    source = read_any(Path(path), os.fspath(path))
-    with compiling():
-        return Module(start(source, registry or installed(), target, to_run=True, **options))
+    return Module(Build(Request(read_any(Path(path), os.fspath(path)), target, options, registry)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, distribution, entry_points
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import pluggy
@@ -58,6 +59,8 @@ class Plugin(NamedTuple):
     targets: tuple[Target, ...] = ()
     problem: str | None = None
     """Why it could not be loaded. It then contributes nothing."""
+    module: object = None
+    is_built_in: bool = False
 
 
 class Registry:
@@ -66,6 +69,7 @@ class Registry:
     @compiling()
     def __init__(self, plugins: Mapping[str, object]) -> None:
         """Each plugin is an object with hook implementations, or an entry point that loads one."""
+        self._sources = dict(plugins)
         self.plugins: list[Plugin] = []
         self.ops = {name: op for op in BUILTIN_OPS for name in (op.name, *op.aliases)}
         self.targets: dict[str, Target] = {}
@@ -82,6 +86,9 @@ class Registry:
         self.targets = dict(sorted(self.targets.items()))
         self.rules = [(plugin.name, rule) for plugin in self.plugins for rule in plugin.rules]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Registry, ({name: _by_reference(name, source) for name, source in self._sources.items()},)
+
     def _load(self, name: str, source: Any) -> Plugin:
         module = source.load() if hasattr(source, "load") else source
         check_module(module, [hook for hook in vars(Hooks) if hook.startswith("intrinc_")])
@@ -96,7 +103,8 @@ class Registry:
 
         summary = (module.__doc__ or "").partition("\n")[0]
         rules, targets = contributed("intrinc_rules", Rule), contributed("intrinc_targets", Target)
-        plugin = Plugin(name, summary, contributed("intrinc_ops", Op), rules, targets)
+        own_ops = contributed("intrinc_ops", Op)
+        plugin = Plugin(name, summary, own_ops, rules, targets, module=module, is_built_in=_is_built_in(source))
         check_contributions(plugin.ops, plugin.rules, plugin.targets)
         ops = {alias: op for op in plugin.ops for alias in (op.name, *op.aliases)}
         claims = [*(("op", alias) for alias in ops), *(("target", target.name) for target in plugin.targets)]
@@ -138,6 +146,15 @@ class Registry:
             advice = did_you_mean(str(name), self.targets) or f"the targets are {', '.join(self.targets)}"
             raise Error("option", f"unknown target `{name}`", help="; ".join([advice, *self.problems]))
         return self.targets[name]
+
+
+def _by_reference(name: str, source: object) -> object:
+    """A plugin as a pickle holds it: a module goes by its name."""
+    if isinstance(source, ModuleType):
+        return EntryPoint(name, source.__name__, ENTRY_POINT_GROUP)
+    if isinstance(source, EntryPoint):
+        return EntryPoint(name, source.value, ENTRY_POINT_GROUP)
+    return source
 
 
 @cache

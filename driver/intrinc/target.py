@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, ClassVar, Protocol
 
 from intrinc.artifact.artifact import Artifact, Output
-from intrinc.artifact.describe import signature_of
 from intrinc.artifact.status import IndexFault
 from intrinc.errors import Error
 from intrinc.ir.nodes import Kernel, Program
@@ -66,7 +65,7 @@ class Target(ABC):
     text_format: ClassVar[str]
     """The format that `Module.text` shows."""
     run_format: ClassVar[str | None] = None
-    """The format that `link` takes, if the target has that method."""
+    """The format that `link` takes, if the target has that method. It need not be among `formats`."""
     types: ClassVar[Sequence[Type]] = tuple(TYPES.values())
     emulations: ClassVar[Sequence[bool | str]] = ()
     """The values that `emulate` can take. `verify` tries them all."""
@@ -83,6 +82,8 @@ class Target(ABC):
 
     def load(self, job: Job) -> Mapping[str, Entry]:
         """Make the kernels callable in this process. A target that gives `link` in place of this is cached."""
+        from intrinc.artifact.describe import signature_of
+
         if self.run_format is None:
             advice = (
                 f"compile them with `intrinc compile --target {self.name}`, and launch them from your own host code"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from intrinc.artifact.signature import KernelSignature
+if TYPE_CHECKING:
+    from intrinc.artifact.signature import KernelSignature
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Output:
     notes: Sequence[str] = ()
     unresolved: Sequence[str] = ()
     """Symbols that the output uses, and that whoever links it must define."""
+    link_data: Mapping[str, Any] = field(default_factory=dict)
+    """JSON data that the target's `link` needs, and that the report does not show."""
 
 
 @dataclass(frozen=True)

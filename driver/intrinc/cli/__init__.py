@@ -26,6 +26,7 @@ _COMMANDS = {
     "targets": "listing",
     "plugins": "listing",
     "ops": "listing",
+    "cache": "caching",
 }
 
 # What a plugin that failed to load could be the cause of.

@@ -17,7 +17,7 @@ from intrinc.cli.options import WithTargetOptions, lowering_options
 from intrinc.cli.plugins import installed
 from intrinc.compiler import Compilation, check_format, dump_after
 from intrinc.errors import Diagnostic, Error, printable, raise_all
-from intrinc.module import start
+from intrinc.languages import start
 from intrinc.report.data import Report
 
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from intrinc.build import Build, Request
 from intrinc.cli.arguments import read_arguments, split_arguments
 from intrinc.cli.files import read_kernels, replacing
 from intrinc.cli.interrupts import interrupt_ends_process
 from intrinc.cli.options import WithTargetOptions, lowering_options, running_options
 from intrinc.cli.plugins import installed
-from intrinc.compiler import Compilation
 from intrinc.errors import Error, printable
 from intrinc.module import Module
 
@@ -40,7 +40,7 @@ def run_command(
       intrinc run --target x86 rmsnorm.ir x=x.npy eps=1e-5 -o out.npz
     """
     texts = split_arguments(arguments)
-    kernels = Module(Compilation(read_kernels(file), installed(), target, to_run=True, **options)).kernels
+    kernels = Module(Build(Request(read_kernels(file), target, options, installed()))).kernels
     if name is None and len(kernels) > 1:
         raise click.UsageError(
             f"{printable(file)} has several kernels: choose one of {', '.join(kernels)} with --kernel"

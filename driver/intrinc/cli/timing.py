@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
+from intrinc.build import Build, Request
 from intrinc.cli.arguments import read_arguments, split_arguments
 from intrinc.cli.files import read_kernels
 from intrinc.cli.interrupts import interrupt_ends_process
 from intrinc.cli.options import WithTargetOptions, json_option, lowering_options, running_options
 from intrinc.cli.plugins import installed
-from intrinc.compiler import Compilation
 from intrinc.module import Module
 
 
@@ -37,7 +37,7 @@ def bench_command(
     from intrinc.runtime.timing import time_kernel
 
     texts = split_arguments(arguments)
-    kernels = Module(Compilation(read_kernels(file), installed(), target, to_run=True, **options)).kernels
+    kernels = Module(Build(Request(read_kernels(file), target, options, installed()))).kernels
     chosen = [kernels[name]] if name else list(kernels.values())
     known = {key for kernel in chosen for key in kernel.params | kernel.sizes}
     timings = []

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import os
-import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from intrinc.artifact.artifact import Output
+from intrinc.artifact.artifact import Artifact, Output
 from intrinc.cpu.entries import staged_symbol, write_module
 from intrinc.cpu.header import header, symbols
 from intrinc.errors import Error
@@ -32,12 +30,16 @@ class CpuTarget(LlvmTarget):
 
     formats: ClassVar[Mapping[str, str]] = {"obj": ".o", "asm": ".s", "llvm": ".ll", "so": ".so", "header": ".h"}
     text_format = "asm"
+    run_format: ClassVar[str | None] = "jit"
+    """The code of `obj`, in the kind of object file that this process can load."""
     options: ClassVar[Mapping[str, str]] = {"symbol_prefix": "Put this before the name of each exported kernel."}
 
     def writer(self, job: Job) -> Writer:
         return Writer()
 
     def emit(self, job: Job, format: str) -> Output:
+        if format == "jit":
+            self.check_can_run(job)
         back_end, prefix = self.back_end(job), job.options.get("symbol_prefix", "")
         scheduled, named = schedule_simd(job, back_end.register_bits), symbols(job.kernels, prefix)
         details = {each.kernel.name: _details(each, named[each.kernel.name]) for each in scheduled}
@@ -50,7 +52,10 @@ class CpuTarget(LlvmTarget):
             return Output(header(job), details, notes)
         functions = referenced(*(each.kernel.body for each in scheduled)).functions
         externs = [function.name for function in functions if function.result is None]
-        compiled = self._compile(job, scheduled, named, back_end.triple)
+        compiled = self._compile(job, scheduled, named, in_process=format == "jit")
+        if format == "jit":
+            sharing = {each.kernel.name: each.sharing._asdict() for each in scheduled if each.sharing}
+            return Output(compiled.object_code(), details, notes, externs, link_data=sharing)
         if format in ("asm", "llvm"):
             return Output(compiled.assembly() if format == "asm" else compiled.llvm_text(), details, notes, externs)
         code = compiled.object_code()
@@ -61,24 +66,29 @@ class CpuTarget(LlvmTarget):
             return super().from_object(object_code, format, externs)
         return _link(object_code, ["-lm"] if externs else [])
 
-    def load(self, job: Job) -> Mapping[str, Entry]:
-        from intrinc.llvm.backend import host
-        from intrinc.runtime.native import NativeEntry
+    def link(self, artifact: Artifact, options: Mapping[str, Any]) -> Mapping[str, Entry]:
+        from intrinc.llvm.backend import load_object
+        from intrinc.runtime.native import NativeFunction
+        from intrinc.schedule.cores import Sharing
 
-        self.check_can_run(job)
-        scheduled = schedule_simd(job, self.back_end(job).register_bits)
-        named = symbols(job.kernels, job.options.get("symbol_prefix", ""))
-        library = self._compile(job, scheduled, named, host()[0]).load()
-        threads = job.options.get("threads")
-        return {
-            each.kernel.name: NativeEntry(each, library[staged_symbol(named[each.kernel.name])], library, threads)
-            for each in scheduled
-        }
+        output = artifact.output
+        assert isinstance(output.content, bytes)
+        staged = {name: staged_symbol(details["symbol"]) for name, details in output.kernels.items()}
+        library = load_object(output.content, list(staged.values()))
+        entries = {}
+        for signature in artifact.signatures:
+            stored, address = output.link_data[signature.name], library[staged[signature.name]]
+            sharing = Sharing(tuple(stored["stages"]), stored["scratch_bytes"])
+            entries[signature.name] = NativeFunction(signature, sharing, address, library, options.get("threads"))
+        return entries
 
-    def _compile(self, job: Job, scheduled: Sequence[SimdKernel], named: Mapping[str, str], triple: str) -> Compiled:
-        from intrinc.llvm.backend import Compiled
+    def _compile(
+        self, job: Job, scheduled: Sequence[SimdKernel], named: Mapping[str, str], in_process: bool
+    ) -> Compiled:
+        from intrinc.llvm.backend import Compiled, host
 
         back_end, text = self.back_end(job), write_module(self.writer(job), scheduled, named)
+        triple = host()[0] if in_process else back_end.triple
         return Compiled(text, triple, back_end.cpu, back_end.features, map(staged_symbol, named.values()))
 
 
@@ -87,6 +97,9 @@ def _details(scheduled: SimdKernel, symbol: str) -> dict[str, object]:
 
 
 def _link(object_code: bytes, libraries: list[str]) -> bytes:
+    import subprocess
+    import tempfile
+
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "kernels.o").write_bytes(object_code)
         command = [os.environ.get("CC", "cc"), "-shared", "-o", "kernels.so", "kernels.o", *libraries]

@@ -6,7 +6,7 @@ import inspect
 import sys
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 from intrinc.artifact.signature import KernelSignature
 from intrinc.runtime.checked_call import CheckedCall
@@ -24,19 +24,37 @@ class CompiledKernel:
     __slots__ = ("__call__", "__dict__", "__weakref__")
     __call__: Callable[..., Any]
 
-    def __init__(self, signature: KernelSignature, entry: Callable[[], Entry], on_device: bool = False) -> None:
-        """`entry` loads the kernel when it is first needed."""
+    def __init__(
+        self,
+        signature: KernelSignature,
+        entry: Callable[[], Entry],
+        on_device: bool = False,
+        remake: Callable[[], CompiledKernel] | None = None,
+    ) -> None:
+        """`entry` loads the kernel when it is first needed. `remake` is what a pickle holds and calls."""
         self.name = self.__name__ = signature.name
         self.__doc__ = signature.doc
         self.signature = signature
         self.params = {param.name: param for param in signature.params}
         self.sizes = {size.name: size for size in signature.sizes}
-        self._entry, self._on_device = entry, on_device
+        self._entry, self._on_device, self._remake = entry, on_device, remake
         self._checked = CheckedCall(signature, entry, on_device)
         self.__call__ = _CountedCall(self, self._checked)
 
     def __repr__(self) -> str:
         return str(self.signature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._remake is None:
+            raise TypeError("only a module's kernels can be pickled")
+        return self._remake, ()
+
+    def __copy__(self) -> Self:
+        """A kernel never changes, so like a function, it is its own copy."""
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     @property
     def __signature__(self) -> inspect.Signature:

@@ -10,6 +10,7 @@ import ctypes
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, ClassVar, NoReturn
 
@@ -17,6 +18,8 @@ import numpy as np
 
 from intrinc.artifact.signature import KernelSignature
 from intrinc.artifact.status import IndexFault
+from intrinc.cache import store
+from intrinc.cache.fingerprint import Unidentifiable, toolchain
 from intrinc.llvm.backend import Compiled, host, load_object
 from intrinc.runtime import numpy_abi
 from intrinc.runtime.arguments import dtype_of
@@ -83,7 +86,16 @@ def make_trampoline(
 @lru_cache(maxsize=64)
 def object_code(text: str) -> bytes:
     """It holds no address of this process and none of a kernel's names, so kernels of one form share it."""
-    return Compiled(text, *host(), [SYMBOL]).object_code()
+    key = None
+    if not store.why_off():
+        with suppress(Unidentifiable):
+            key = store.key_of(toolchain(), text)
+    if key and (stored := store.read(key)):
+        return stored
+    code = Compiled(text, *host(), [SYMBOL]).object_code()
+    if key:
+        store.write(key, code)
+    return code
 
 
 def _raise_fault(signature: KernelSignature, status: int, index: int, has_index: int, *numbers: int) -> NoReturn:

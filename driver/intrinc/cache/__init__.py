@@ -1,0 +1,1 @@
+"""Keeps machine code on disk, for later processes."""
