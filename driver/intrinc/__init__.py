@@ -1,8 +1,8 @@
 """Compiles math kernels to SIMD and GPU code, and says what every call became and how accurate it is."""
 
-import time
 from typing import TYPE_CHECKING, Any
 
+from intrinc import cache as _cache  # noqa: F401 (it notes the time)
 from intrinc.errors import Error
 from intrinc.runtime.compile_lock import compiling
 
@@ -10,9 +10,6 @@ if TYPE_CHECKING:
     from intrinc.module import Module, compile_file, compile_source
 
 __all__ = ["Error", "Module", "compile_file", "compile_source"]
-
-# The cache trusts only code that is older.
-_IMPORTED_AT = time.time_ns()
 
 
 def __getattr__(name: str) -> Any:

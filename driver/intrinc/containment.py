@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import inspect
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Real
@@ -34,6 +33,8 @@ _TARGET_ATTRIBUTES = {
 
 def describe_failure(error: BaseException) -> str:
     """The exception and the line that raised it, in place of a traceback."""
+    import traceback
+
     if isinstance(error, Error):
         return "; ".join(diagnostic.message for diagnostic in error.diagnostics)
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.startswith("<")]

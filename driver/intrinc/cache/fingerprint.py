@@ -1,7 +1,7 @@
 """Identifies the code that compiles: the driver's, LLVM's and the plugins'.
 
-A file is known by its path, size and times. No program can set its `ctime`, so every write shows. Python goes on running
-what it imported, so a file that has changed since intrinc was imported says nothing of this process, and has no stamp.
+A file is known by its path, size and times. No program can set its `ctime`, so every write shows. Python goes on
+running what it imported, so a file that has changed since intrinc was imported has no stamp in this process.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
-import intrinc
+from intrinc.cache import STARTED
 from intrinc.cache.store import key_of
 
 # A plugin's package may be a whole application, or lie among its data.
@@ -33,14 +33,14 @@ def stamp(files: Iterable[str]) -> str:
     except OSError as error:
         raise Unidentifiable(error) from None
     for path, status in statuses.items():
-        if status.st_ctime_ns >= intrinc._IMPORTED_AT:
+        if status.st_ctime_ns >= STARTED:
             raise Unidentifiable(f"{path} has changed since intrinc was imported")
     return key_of([(path, each.st_size, each.st_mtime_ns, each.st_ctime_ns) for path, each in statuses.items()])
 
 
 @cache
 def driver_files() -> frozenset[str]:
-    return frozenset(files_of(intrinc.__spec__))
+    return frozenset(files_of(_find("intrinc")))
 
 
 @cache

@@ -1,6 +1,6 @@
 """A folder of entries, each a checksum and some bytes. Whatever goes wrong with it only makes a miss.
 
-An entry appears by renaming and never changes, so processes need no lock. One that a crash cuts short fails its checksum.
+An entry appears whole, by renaming, so processes need no lock. One that a crash cuts short fails its checksum.
 """
 
 from __future__ import annotations

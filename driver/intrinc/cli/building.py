@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -70,6 +68,8 @@ def compile_command(
             _print_table(report, path, is_first=not reports)
         reports.append(report | {"output": path})
     if style == "json":
+        import json
+
         click.echo(json.dumps(reports if len(files) > 1 else reports[0], indent=2), err="-" in outputs)
     if failed:
         sys.exit(1)
@@ -129,6 +129,8 @@ def lower_command(file: str, target: str, output: str, trace: bool, last_pass: s
 
 
 def _diffs(compilation: Compilation) -> Iterator[str]:
+    import difflib
+
     (label, before), *steps = compilation.traced_texts()
     yield before
     for number, (plugin, after) in enumerate(steps, 1):

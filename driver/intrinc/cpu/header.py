@@ -16,20 +16,18 @@ from intrinc.ir.value import Value
 from intrinc.target import Job
 
 _C_LIBRARIES = ("libc.so.6", "libm.so.6")
-_RESERVED = re.compile(
-    r"""_.*|.*_t|NULL|(U?INT|SIZE|WCHAR|WINT|PTRDIFF|SIG_ATOMIC)\w*_(MIN|MAX|C|WIDTH)|main|linux|unix|align(as|of)|
+_RESERVED = r"""(?x)
+    _.*|.*_t|NULL|(U?INT|SIZE|WCHAR|WINT|PTRDIFF|SIG_ATOMIC)\w*_(MIN|MAX|C|WIDTH)|main|linux|unix|align(as|of)|
     (bit)?(and|or)|(and|or|not|xor)(_eq)?|asm|auto|bool|break|case|catch|char|class|compl|concept|const|
     const(eval|expr|init)|\w+_cast|continue|co_(await|return|yield)|decltype|default|delete|do|double|else|enum|explicit|
     export|extern|false|float|for|friend|goto|if|inline|int|long|mutable|namespace|new|noexcept|nullptr|operator|private|
     protected|public|register|requires|restrict|return|short|signed|sizeof|static|static_assert|struct|switch|template|
-    this|thread_local|throw|true|try|type(def|id|name|of)|union|unsigned|using|virtual|void|volatile|while""",
-    re.VERBOSE,
-)
+    this|thread_local|throw|true|try|type(def|id|name|of)|union|unsigned|using|virtual|void|volatile|while"""
 
 
 def _identifier(name: str) -> str:
     name = ascii_identifier(name)
-    return f"intrinc_{name}" if _RESERVED.fullmatch(name) else name
+    return f"intrinc_{name}" if re.fullmatch(_RESERVED, name) else name
 
 
 def _symbol(name: str) -> str:

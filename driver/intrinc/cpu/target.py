@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from intrinc.artifact.artifact import Artifact, Output
-from intrinc.cpu.entries import staged_symbol, write_module
 from intrinc.cpu.header import header, symbols
 from intrinc.errors import Error
 from intrinc.ir.nodes import referenced
@@ -67,6 +66,7 @@ class CpuTarget(LlvmTarget):
         return _link(object_code, ["-lm"] if externs else [])
 
     def link(self, artifact: Artifact, options: Mapping[str, Any]) -> Mapping[str, Entry]:
+        from intrinc.cpu.entries import staged_symbol
         from intrinc.llvm.backend import load_object
         from intrinc.runtime.native import NativeFunction
         from intrinc.schedule.cores import Sharing
@@ -85,6 +85,7 @@ class CpuTarget(LlvmTarget):
     def _compile(
         self, job: Job, scheduled: Sequence[SimdKernel], named: Mapping[str, str], in_process: bool
     ) -> Compiled:
+        from intrinc.cpu.entries import staged_symbol, write_module
         from intrinc.llvm.backend import Compiled, host
 
         back_end, text = self.back_end(job), write_module(self.writer(job), scheduled, named)
