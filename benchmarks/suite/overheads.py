@@ -1,6 +1,9 @@
 """Times all but the kernels themselves: compiling, calling, and threads. `python benchmarks/suite/overheads.py`"""
 
+import json
+import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -27,6 +30,19 @@ extern "C" __global__ void gelu(const float *x, float *y, long n) {
         y[i] = 0.5f * x[i] * (1.0f + erff(x[i] * 0.70710678f));
 }
 """
+# In a new process: the seconds from the source to the end of the first call, for each of several kernels.
+STARTS = """
+import json, sys, time
+import numpy as np
+import intrinc
+
+x, times = np.ones(8, np.float32), []
+for k in range(6):
+    start = time.perf_counter()
+    intrinc.compile_source(sys.argv[1].replace("0.5", f"{k}.5"), "x86").kernels["gelu"](x)
+    times.append(time.perf_counter() - start)
+print(json.dumps(times))
+"""
 STEPS = ("a, b = a * b + {k}.5, a - b * 0.{k}", "a = max(a, b) * 0.{k}")
 
 
@@ -46,6 +62,20 @@ def cold_compile():
         run = partial(subprocess.run, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         ours = [Path(sys.executable).with_name("intrinc"), "compile", "--target", "nvptx", "gelu.ir"]
         compare("a cold compile", {"intrinc": partial(run, ours), "nvcc": partial(run, ["nvcc", "-ptx", "gelu.cu"])})
+
+
+def starts(environment):
+    """The best times of a process's first kernel, which imports the compiler, and of a further one."""
+    command = [sys.executable, "-c", STARTS, KERNEL]
+    runs = [json.loads(subprocess.check_output(command, env=environment)) for _ in range(5)]
+    return min(times[0] for times in runs), min(statistics.median(times[1:]) for times in runs)
+
+
+def cached_start():
+    with tempfile.TemporaryDirectory() as folder:
+        cached = starts(os.environ | {"INTRINC_NO_CACHE": "", "INTRINC_CACHE_DIR": folder})
+    for title, hit, miss in zip(("the first start", "a further start"), cached, starts(os.environ), strict=True):
+        print(f"{title:<30} cached {hit * 1e3:.3g} ms, compiled {miss * 1e3:.3g} ms: {miss / hit:.2f}x")
 
 
 def with_nvrtc():
@@ -82,6 +112,8 @@ def threads(workload):
     one, two = (
         intrinc.compile_source(workload.source, "x86", max_ulp=1, threads=count).kernels["k"] for count in (1, 2)
     )
+    one.use_trampoline()
+    two.use_trampoline()
     runs = {
         "two": partial(two, *workload.inputs, workload.output),
         "one": partial(one, *workload.inputs, workload.output),
@@ -90,15 +122,19 @@ def threads(workload):
 
 
 def main():
+    os.environ["INTRINC_NO_CACHE"] = "1"
     if shutil.which("nvcc"):
         cold_compile()
+    cached_start()
     compare("a further kernel", {"intrinc": lambda: intrinc.compile_source(KERNEL, "nvptx").text, "NVRTC": with_nvrtc})
     for target in ("x86", "nvptx", "metal"):
         growth(target, statements, (100, 1000, 10_000))
         growth(target, kernels, (10, 100))
     x, y = np.ones((2, 8), np.float32)
     gelu = intrinc.compile_file(EXAMPLES / "gelu.ir", "x86").kernels["gelu_f32"]
+    gelu.use_trampoline()
     compare("a call on 8 elements", {"intrinc": partial(gelu, x, y), "np.exp": partial(np.exp, x, y)}, "us")
+    compare("the same, with a keyword", {"intrinc": partial(gelu, x, y=y), "np.exp": partial(np.exp, x, out=y)}, "us")
     compare("the same, allocating", {"intrinc": partial(gelu, x), "np.exp": partial(np.exp, x)}, "us")
     for count in (1 << 10, 1 << 16, 1 << 18, 1 << 20, 1 << 22):
         threads(function("pow", "f64", "", count))

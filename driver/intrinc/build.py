@@ -13,13 +13,13 @@ from intrinc.artifact.encoding import decode, encode
 from intrinc.artifact.signature import KernelSignature
 from intrinc.cache import store
 from intrinc.cache.fingerprint import Unidentifiable
-from intrinc.compiler import Compilation, check_options, configure, without_collection
+from intrinc.compiler import Compilation, check_options, configure
 from intrinc.errors import Error, Source
 from intrinc.foreign.source import Bitcode, is_llvm
 from intrinc.keys import artifact_key, check_storable
 from intrinc.languages import start
 from intrinc.registry import Registry, installed
-from intrinc.runtime.compile_lock import compiling
+from intrinc.runtime.compile_lock import compiling, without_collection
 from intrinc.target import Entry
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class Build:
     """
 
     @compiling()
+    @without_collection()
     def __init__(self, request: Request, compilation: Compilation | None = None) -> None:
         """A `compilation` that is given is used as it is, and never cached."""
         self.request = request

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -23,23 +21,11 @@ from intrinc.passes.collisions import refuse_collisions
 from intrinc.passes.manager import Context, Observer, run_passes
 from intrinc.registry import Registry
 from intrinc.report.data import Report, build_report
+from intrinc.runtime.compile_lock import without_collection
 from intrinc.schedule import pipeline
 from intrinc.target import Job, Target
 
 _OPTIONS = ("arch", "max_ulp", "math", "fp_contract", "threads", "emulate")
-
-
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """IR is many small objects and few cycles. Looking for those would double the time of a long kernel."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def configure(target: Target, to_run: bool, options: Mapping[str, Any]) -> Settings:

@@ -6,6 +6,7 @@ many: llvmlite's, LLVM's own, and Python's for each import and cached property.
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -23,6 +24,19 @@ def compiling() -> Iterator[None]:
     """Surrounds all compiling, emitting and loading, and the imports that they need."""
     with _lock, default_floating_point():
         yield
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """IR is many small objects and few cycles. Looking for those would double the time of a long kernel."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _before_fork() -> None:
