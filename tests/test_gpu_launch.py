@@ -78,6 +78,13 @@ def test_a_fault_on_gpu_arrays_names_the_index(api, library):
     assert api.timeline[-1][0] == "synchronize"
 
 
+def test_another_vendors_array_is_refused(cupy, monkeypatch):
+    rocm = 10
+    monkeypatch.setattr(cupy.ndarray, "__dlpack_device__", lambda self: (rocm, 0))
+    with pytest.raises(intrinc.Error, match="device of type 10, which this target cannot use"):
+        kernel(DOUBLE, target="nvptx")(cupy.array(X))
+
+
 def test_without_memory_pools_a_call_waits_before_it_frees(api, cupy):
     api.has_pools = False
     x, y = cupy.array(X), cupy.array(X.copy())

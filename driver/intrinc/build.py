@@ -16,6 +16,7 @@ from intrinc.cache.fingerprint import Unidentifiable
 from intrinc.compiler import Compilation, check_options, configure
 from intrinc.errors import Error, Source
 from intrinc.foreign.source import Bitcode, is_llvm
+from intrinc.gpu.target import GpuTarget
 from intrinc.keys import artifact_key, check_storable
 from intrinc.languages import start
 from intrinc.registry import Registry, installed
@@ -81,9 +82,10 @@ class Build:
     def kernel(self, signature: KernelSignature) -> CompiledKernel:
         from intrinc.runtime.kernel import CompiledKernel
 
-        on_device = self.target.takes_device_arrays and not self._options.get("emulate")
+        target, is_emulated = self.target, self._options.get("emulate")
+        platform = target.platform() if isinstance(target, GpuTarget) and not is_emulated else None
         name = signature.name
-        return CompiledKernel(signature, partial(self._entry, name), on_device, partial(self._kernel_named, name))
+        return CompiledKernel(signature, partial(self._entry, name), platform, partial(self._kernel_named, name))
 
     @compiling()
     def _kernel_named(self, name: str) -> CompiledKernel:

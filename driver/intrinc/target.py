@@ -69,7 +69,6 @@ class Target(ABC):
     types: ClassVar[Sequence[Type]] = tuple(TYPES.values())
     emulations: ClassVar[Sequence[bool | str]] = ()
     """The values that `emulate` can take. `verify` tries them all."""
-    takes_device_arrays: ClassVar[bool] = False
     options: ClassVar[Mapping[str, str]] = {}
     """Help for each option of its own, such as `libdevice` for `--libdevice`."""
 

@@ -6,7 +6,9 @@ from intrinc.runtime.arguments import Array, dtype_of
 from intrinc.runtime.devices import DeviceArray
 from intrinc.runtime.launching import argument_bytes
 from intrinc.runtime.native import NativeEntry
+from intrinc.runtime.platform import ArrayLibrary, Platform
 
 __all__ = [
-    "Array", "Device", "DeviceArray", "HostDevice", "IndexFault", "NativeEntry", "Queue", "argument_bytes", "dtype_of",
+    "Array", "ArrayLibrary", "Device", "DeviceArray", "HostDevice", "IndexFault", "NativeEntry", "Platform", "Queue",
+    "argument_bytes", "dtype_of",
 ]  # fmt: skip

@@ -15,6 +15,7 @@ from intrinc.target import Entry, Job, Target
 
 if TYPE_CHECKING:
     from intrinc.gpu.device import Device
+    from intrinc.runtime.platform import Platform
 
 
 class GpuTarget(Target):
@@ -30,6 +31,10 @@ class GpuTarget(Target):
     def device(self, artifact: Artifact, options: Mapping[str, Any]) -> Device:
         """Load the code onto whatever will run it."""
         raise NotImplementedError
+
+    def platform(self) -> Platform | None:
+        """For a target that takes other libraries' arrays where they are, on the GPU."""
+        return None
 
     def entry_name(self, name: str) -> str:
         """A kernel's name, as the output's language allows it."""

@@ -16,6 +16,7 @@ from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.types import Number, Type, bf16, boolean
 from intrinc.runtime.devices import DeviceArray, is_on_gpu
 from intrinc.runtime.dlpack import host_view, is_torch_tensor, numpy_dtype, torch_zeros
+from intrinc.runtime.platform import Platform
 from intrinc.runtime.pytorch import check_tensor
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
@@ -46,11 +47,11 @@ def scalar_argument(param: Parameter, given: Any) -> Number:
     return type.fit(number)
 
 
-def array_argument(buffer: Parameter, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
+def array_argument(buffer: Parameter, given: Any, platform: Platform | None, stream: int | None) -> Array | DeviceArray:
     """A view of the argument. Nothing is copied."""
     name, dtype = f"`{buffer.name}`", dtype_of(buffer.type)
     _check_plain(buffer, given)
-    array = np.asarray(given) if isinstance(given, np.ndarray) else _foreign_array(buffer, given, on_device, stream)
+    array = np.asarray(given) if isinstance(given, np.ndarray) else _foreign_array(buffer, given, platform, stream)
     if array.dtype != (dtype if isinstance(array, np.ndarray) else dtype.name):
         conversion = f"to(torch.{dtype.name})" if is_torch_tensor(given) else f"astype({dtype.name!r})"
         advice = f"convert it with `.{conversion}`"
@@ -84,7 +85,7 @@ def _has_own_arithmetic(subclass: type) -> bool:
     return any(getattr(subclass, hook) is not getattr(np.ndarray, hook) for hook in hooks)
 
 
-def _foreign_array(buffer: Parameter, given: Any, on_device: bool, stream: int | None) -> Array | DeviceArray:
+def _foreign_array(buffer: Parameter, given: Any, platform: Platform | None, stream: int | None) -> Array | DeviceArray:
     name = f"`{buffer.name}`"
     if isinstance(given, np.generic) and not buffer.is_writable:
         return np.asarray(given)
@@ -94,9 +95,9 @@ def _foreign_array(buffer: Parameter, given: Any, on_device: bool, stream: int |
     try:
         if not is_on_gpu(given):
             return host_view(given)
-        if not on_device:
+        if platform is None:
             raise Error("argument", f"{name} is on a GPU, and this kernel runs on the CPU", buffer.span, "copy it over")
-        return DeviceArray(given, stream)
+        return DeviceArray(given, stream, platform)
     except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
         raise Error("argument", f"cannot use {name} through DLPack: {error}", buffer.span) from None
 

@@ -21,14 +21,15 @@ from intrinc.runtime.devices import DeviceArray, stream_handle
 from intrinc.runtime.dlpack import is_torch_tensor
 from intrinc.runtime.faults import fault_error
 from intrinc.runtime.floating_point import default_floating_point
+from intrinc.runtime.platform import Platform
 from intrinc.runtime.pytorch import mark_written
 from intrinc.runtime.sizes import bind_sizes, shape_of
 from intrinc.target import Entry
 
 
 class CheckedCall:
-    def __init__(self, signature: KernelSignature, entry: Callable[[], Entry], on_device: bool) -> None:
-        self._signature, self._entry, self._on_device = signature, entry, on_device
+    def __init__(self, signature: KernelSignature, entry: Callable[[], Entry], platform: Platform | None) -> None:
+        self._signature, self._entry, self._platform = signature, entry, platform
         self._arguments = {argument.name: argument for argument in signature.arguments}
         self._params = [param.name for param in signature.params]
         self._required = [param.name for param in signature.params if param.is_required]
@@ -59,7 +60,7 @@ class CheckedCall:
     def run(self, given: dict[str, Any], stream: object = None) -> None:
         """Run on arguments by name. Outputs that are left out are added to them."""
         self._check_names(given)
-        handle = None if stream is None else stream_handle(stream)
+        handle = stream_handle(stream, self._platform)
         arrays: dict[str, Array | DeviceArray] = {}
         numbers: dict[str, Any] = {}
         # Scalars are rounded here and in the entry, and an emulator does all its arithmetic there.
@@ -69,7 +70,7 @@ class CheckedCall:
                 if argument is None and not param.is_required:
                     continue
                 if param.is_buffer:
-                    arrays[name] = array_argument(param, argument, self._on_device, handle)
+                    arrays[name] = array_argument(param, argument, self._platform, handle)
                 else:
                     numbers[name] = scalar_argument(param, argument)
             bind_sizes(self._signature, {name: array.shape for name, array in arrays.items()}, numbers)
@@ -121,4 +122,4 @@ class CheckedCall:
                 tensors = (given[name] for name in arrays if is_torch_tensor(given[name]))
                 like = next(on_gpu, next(tensors, None))
                 given[output.name] = allocate(output, shape_of(output, numbers), like)
-                arrays[output.name] = array_argument(output, given[output.name], self._on_device, stream)
+                arrays[output.name] = array_argument(output, given[output.name], self._platform, stream)

@@ -7,23 +7,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
-from intrinc.runtime.cuda_platform import CUDA
-from intrinc.runtime.dlpack import Tensor
+from intrinc.runtime.dlpack import HOST_DEVICES, Tensor
 from intrinc.runtime.platform import Platform
 
 
-def is_on_gpu(array: Any, platform: Platform = CUDA) -> bool:
-    return array.__dlpack_device__()[0] in platform.device_types
+def is_on_gpu(array: Any) -> bool:
+    return array.__dlpack_device__()[0] not in HOST_DEVICES.values()
 
 
-def stream_handle(stream: Any, platform: Platform = CUDA) -> int:
+def stream_handle(stream: Any, platform: Platform | None) -> int | None:
+    """Only a platform can read a library's stream object."""
+    if platform is None or stream is None:
+        return stream if isinstance(stream, int) else None
     return platform.stream_handle(stream)
 
 
 class DeviceArray:
     """An array made ready for work on `stream`, or if that is None, on its library's current stream."""
 
-    def __init__(self, owner: Any, stream: int | None, platform: Platform = CUDA) -> None:
+    def __init__(self, owner: Any, stream: int | None, platform: Platform) -> None:
+        device_type, device = owner.__dlpack_device__()
+        if device_type not in platform.device_types:
+            raise BufferError(f"it is on a device of type {device_type}, which this target cannot use")
         self._owner, self._asked_stream, self._platform = owner, stream, platform
         self._library = platform.library_of(owner)
         # Each device has its own current stream, and PyTorch exports only from the current device.
@@ -38,7 +43,7 @@ class DeviceArray:
         """Whether a call must wait for its kernel: the array's next use is on an unknown stream, or it is a copy."""
         tensor = Tensor.inside(self._capsule)
         self.address: int = tensor.data + tensor.byte_offset
-        self.device: int = owner.__dlpack_device__()[1]
+        self.device: int = device
         self.shape: tuple[int, ...] = tuple(tensor.shape[: tensor.ndim])
         self.dtype = tensor.dtype
         dense = [math.prod(self.shape[axis + 1 :]) for axis in range(tensor.ndim)]

@@ -13,7 +13,7 @@ from intrinc.runtime.compile_lock import compiling
 
 # From dlpack.h.
 _KINDS = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex", 6: "bool"}
-_HOST_DEVICES = {"CPU": 1, "CUDA host": 3, "ROCm host": 11}
+HOST_DEVICES = {"CPU": 1, "CUDA host": 3, "ROCm host": 11}
 _READ_ONLY, _IS_COPIED = 0x1, 0x2
 _VERSION = (1, 0)
 _UNVERSIONED, _VERSIONED = b"dltensor", b"dltensor_versioned"
@@ -90,7 +90,7 @@ class _HostExport:
         except TypeError:  # This is how the protocol tells that a library has no versions.
             self._capsule = owner.__dlpack__()
         tensor = Tensor.inside(self._capsule)
-        if tensor.device_type not in _HOST_DEVICES.values():
+        if tensor.device_type not in HOST_DEVICES.values():
             raise BufferError(f"it is on a device of type {tensor.device_type}, which the CPU cannot read")
         if tensor.code not in _KINDS or tensor.lanes != 1 or tensor.bits % 8:
             raise BufferError("no kernel takes its type of element")

@@ -11,6 +11,7 @@ from typing import Any, Self
 from intrinc.artifact.signature import KernelSignature
 from intrinc.runtime.checked_call import CheckedCall
 from intrinc.runtime.compile_lock import compiling
+from intrinc.runtime.platform import Platform
 from intrinc.target import Entry
 
 CALLS_BEFORE_TRAMPOLINE = 10
@@ -28,7 +29,7 @@ class CompiledKernel:
         self,
         signature: KernelSignature,
         entry: Callable[[], Entry],
-        on_device: bool = False,
+        platform: Platform | None = None,
         remake: Callable[[], CompiledKernel] | None = None,
     ) -> None:
         """`entry` loads the kernel when it is first needed. `remake` is what a pickle holds and calls."""
@@ -37,8 +38,8 @@ class CompiledKernel:
         self.signature = signature
         self.params = {param.name: param for param in signature.params}
         self.sizes = {size.name: size for size in signature.sizes}
-        self._entry, self._on_device, self._remake = entry, on_device, remake
-        self._checked = CheckedCall(signature, entry, on_device)
+        self._entry, self._platform, self._remake = entry, platform, remake
+        self._checked = CheckedCall(signature, entry, platform)
         self.__call__ = _CountedCall(self, self._checked)
 
     def __repr__(self) -> str:
@@ -67,7 +68,7 @@ class CompiledKernel:
             kind = inspect.Parameter.POSITIONAL_OR_KEYWORD if is_positional else inspect.Parameter.KEYWORD_ONLY
             default = inspect.Parameter.empty if argument.is_required else None
             shown.append(inspect.Parameter(argument.name, kind, default=default, annotation=argument.annotation))
-        if self._on_device and "stream" not in self.params | self.sizes:
+        if self._platform and "stream" not in self.params | self.sizes:
             shown.append(inspect.Parameter("stream", inspect.Parameter.KEYWORD_ONLY, default=None))
         results = [output.type_text for output in self.signature.outputs]
         returned = f"tuple[{', '.join(results)}]" if len(results) > 1 else next(iter(results), None)

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple
 
+from intrinc.runtime.dlpack import is_torch_tensor, torch_zeros
+
 
 class ArrayLibrary:
     """An array's library, of which nothing is known beyond DLPack."""
@@ -25,6 +27,8 @@ class ArrayLibrary:
         return None
 
     def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
+        if is_torch_tensor(self.owner):
+            return torch_zeros(self.owner, shape, dtype)
         module = sys.modules[type(self.owner).__module__.partition(".")[0]]
         with self.owner.device:
             return module.zeros(shape, dtype)

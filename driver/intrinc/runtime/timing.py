@@ -57,7 +57,7 @@ def _complete(kernel: CompiledKernel, given: dict[str, Any]) -> None:
         if name not in given:
             continue
         if param.is_buffer:
-            shapes[name] = array_argument(param, given[name], False, None).shape
+            shapes[name] = array_argument(param, given[name], None, None).shape
         else:
             numbers[name] = scalar_argument(param, given[name])
     bind_sizes(kernel.signature, shapes, numbers)

@@ -14,7 +14,7 @@ from intrinc_nvptx.gpus import visible_gpus
 from intrinc_nvptx.writer import PtxWriter
 
 if TYPE_CHECKING:
-    from intrinc.api.running import Device
+    from intrinc.api.running import Device, Platform
 
 # The lowest PTX version for each, so that the oldest driver that knows the GPU can load the output.
 _PTX_VERSIONS = {
@@ -36,7 +36,6 @@ class Nvptx(GpuTarget, LlvmTarget):
     formats: ClassVar = {"ptx": ".ptx", "llvm": ".ll"}
     text_format = run_format = "ptx"
     emulations = (True, "high", "low", "apart", "together")
-    takes_device_arrays = True
     options: ClassVar = {"libdevice": "Where libdevice.10.bc is, for --math vendor."}
 
     def machine(self, arch: str | None, to_run: bool) -> Machine:
@@ -72,6 +71,11 @@ class Nvptx(GpuTarget, LlvmTarget):
 
         is_needed = job.settings.math == "vendor" and any(name.startswith("__nv_") for name in externs)
         return [read_libdevice(job.options.get("libdevice"))] if is_needed else []
+
+    def platform(self) -> Platform:
+        from intrinc_nvptx.arrays import CUDA
+
+        return CUDA
 
     def device(self, artifact: Artifact, options: Mapping[str, Any]) -> Device:
         from intrinc_nvptx.running import Emulated, LoadedModule

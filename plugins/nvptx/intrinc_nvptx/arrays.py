@@ -5,9 +5,8 @@ from __future__ import annotations
 import sys
 from typing import Any
 
-from intrinc.errors import Error
-from intrinc.runtime.dlpack import is_torch_tensor, torch_zeros
-from intrinc.runtime.platform import ArrayLibrary, Platform
+from intrinc.api import Error
+from intrinc.api.running import ArrayLibrary, Platform
 
 _CUDA, _CUDA_MANAGED = 2, 13
 # DLPack does not allow 0. The driver takes either name for that stream.
@@ -35,9 +34,6 @@ class _Torch(ArrayLibrary):
     def current_stream(self) -> int:
         return _stream_handle(sys.modules["torch"].cuda.current_stream())
 
-    def zeros(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return torch_zeros(self.owner, shape, dtype)
-
 
 class _CuPy(ArrayLibrary):
     def on_its_device(self) -> Any:
@@ -54,7 +50,7 @@ class _CuPy(ArrayLibrary):
 
 
 def _library_of(owner: Any) -> ArrayLibrary:
-    if is_torch_tensor(owner):
+    if isinstance(owner, getattr(sys.modules.get("torch"), "Tensor", ())):
         return _Torch(owner)
     if isinstance(owner, getattr(sys.modules.get("cupy"), "ndarray", ())):
         return _CuPy(owner)
