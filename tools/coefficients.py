@@ -6,12 +6,9 @@ relative error of the routine's result.
 
 from __future__ import annotations
 
-import itertools
-import runpy
 import textwrap
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import NamedTuple
+from functools import cache
 
 import gmpy2
 from gmpy2 import (
@@ -36,33 +33,10 @@ from gmpy2 import (
 )
 
 from minimax import Fit, Real, rounded, split
+from series import ALL, DOMAINS, FROM_SHORT, PACKAGE, PRECISIONS, QUICK, Series
+from special_series import digamma_zero, special_series
 
-PACKAGE = Path(__file__).parent.parent / "plugins/math/intrinc_math"
 OUTPUT = PACKAGE / "coefficients.py"
-# Read as a file, since importing the package needs the very module that this writes.
-DOMAINS = runpy.run_path(str(PACKAGE / "domains.py"))
-
-PRECISIONS = {"f32": 24, "f64": 53}
-QUICK = ("rough", "short", "usual")
-ALL = (*QUICK, "precise")
-# For a series whose rough polynomial would be no shorter than its short one.
-FROM_SHORT = QUICK[1:]
-
-
-class Series(NamedTuple):
-    name: str
-    function: Callable[[Real], Real]
-    weight: Callable[[Real], Real]
-    low: Real
-    high: Real
-    grades: tuple[str, ...] = QUICK
-    extra_bits: float = 0
-    """Beyond what the usual and precise grades ask."""
-    paired: int = 0
-    """How many leading coefficients have two parts in the precise grade."""
-    paired_usually: int = 0
-    adjust: Callable[[Fit, int], None] | None = None
-    """Changes the coefficients before they are rounded to this precision."""
 
 
 def wanted_bits(grade: str, precision: int, extra: float = 0) -> float:
@@ -149,6 +123,7 @@ def all_series(type: str) -> list[Series]:
     start, knee, centre = DOMAINS["ERF_SPLIT"], DOMAINS["ERFC_KNEE"], DOMAINS["ERFC_CENTRE"][type]
     vanished = mpfr(DOMAINS["ERFC_VANISHED"][type])
 
+    @cache
     def scaled_erfc(t: Real) -> Real:
         x = knee * (t + centre) / (1 - t - centre)
         return (1 + 2 * x) * exp(x * x) * erfc(x)
@@ -203,8 +178,23 @@ def all_series(type: str) -> list[Series]:
 
 
 def shortest(series: Series, bits: float, least: int = 1) -> Fit:
-    fits = (Fit(series.function, series.weight, series.low, series.high, terms) for terms in itertools.count(least))
-    return next(fit for fit in fits if fit.error < 2**-bits)
+    """Fits are slow, so each try goes by how many bits a term has been worth so far."""
+
+    @cache
+    def fit(terms: int) -> Fit:
+        return Fit(series.function, series.weight, series.low, series.high, terms)
+
+    def good_bits(terms: int) -> Real:
+        return -log2(fit(terms).error)
+
+    terms = least
+    while good_bits(terms) <= bits:
+        gain = good_bits(terms) - good_bits(least)
+        step = int((bits - good_bits(terms)) * (terms - least) / gain) if gain > 0 else 1
+        terms += min(max(step, 1), terms)
+    while terms > least and good_bits(terms - 1) > bits:
+        terms -= 1
+    return fit(terms)
 
 
 def odd_pieces(name: str, type: str, count: int, grade: str) -> list[list[Real]]:
@@ -227,7 +217,7 @@ def odd_pieces(name: str, type: str, count: int, grade: str) -> list[list[Real]]
 def polynomials() -> Iterator[tuple[tuple[str, ...], list[list[Real]]]]:
     for type, precision in PRECISIONS.items():
         offered = ALL if type == "f32" else ("usual", "precise")
-        for series in all_series(type):
+        for series in (*all_series(type), *special_series(type)):
             terms = 1
             for grade in (grade for grade in offered if grade in series.grades):
                 fit = shortest(series, wanted_bits(grade, precision, series.extra_bits), terms)
@@ -261,6 +251,7 @@ def constants() -> Iterator[tuple[tuple[str, ...], list[Real]]]:
         pairs = {"exp2_ln": log(2), "exp10_ln": log(10), "log2_factor": 1 / log(2), "log10_factor": 1 / log(10)}
         for name, value in pairs.items():
             yield (name, type), split(value, precision, precision)
+        yield ("digamma_zero", type), [rounded(part, precision) for part in digamma_zero(precision)]
         for name, values in tables(precision, short):
             yield (name, type), [rounded(value, precision) for value in values]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import gmpy2
@@ -61,7 +62,7 @@ class Fit:
             errors.append((total - target) * weight)
         return errors
 
-    @property
+    @cached_property
     def error(self) -> Real:
         return max(map(abs, self.errors(self.coefficients)))
 

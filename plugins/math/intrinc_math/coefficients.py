@@ -26,6 +26,9 @@ CONSTANTS = {
     ("log10_factor", "f32"): (
         "0x1.bcb7b2p-2 -0x1.5b235ep-27 "
     ),
+    ("digamma_zero", "f32"): (
+        "0x1.d8b618p-2 -0x1.9d8e3cp-27 "
+    ),
     ("log_reciprocals", "f32"): (
         "0x1.3ffffep+0 0x1.2d2d2ap+0 0x1.1c718p+0 0x1.0d7906p+0 0x1p+0 0x1.e79ep-1 0x1.d173e8p-1 0x1.bd3812p-1 "
         "0x1.aaaa44p-1 0x1.99999ap-1 0x1.89d898p-1 0x1.7b4256p-1 0x1.6db682p-1 0x1.611a36p-1 0x1.5833c6p-1 "
@@ -92,6 +95,9 @@ CONSTANTS = {
     ),
     ("log10_factor", "f64"): (
         "0x1.bcb7b1526e50ep-2 0x1.95355baaafad3p-57 "
+    ),
+    ("digamma_zero", "f64"): (
+        "0x1.d8b618d5af8fep-2 0x1.1514854803b2fp-56 "
     ),
     ("exp2_steps", "f64"): (
         "0x1p+0 0x1.0b5586cf9890fp+0 0x1.172b83c7d517bp+0 0x1.2387a6e756238p+0 0x1.306fe0a31b715p+0 "
@@ -343,6 +349,75 @@ POLYNOMIALS = {
         "0x1.5b865ap-1,0x1.f693acp-27 -0x1.1532e6p+1,0x1.79a826p-25 0x1.ec8876p+1,0x1.f4d9c2p-25 -0x1.27bep+2,"
         "0x1.c11a92p-28 0x1.d2a18ap+1,-0x1.f1a29ep-25 -0x1.673018p+0 -0x1.d4bc76p-2 0x1.8326f8p-1 -0x1.9cdbd2p-5 "
         "-0x1.2910d2p-2 0x1.1eee3cp-4 "
+    ),
+    ("sinpi", "f32", "usual"): (
+        "0x1.243f6ap+2 -0x1.33e29cp+1 0x1.285942p-1 -0x1.3cf76ep-4 "
+    ),
+    ("log_sinc", "f32", "usual"): (
+        "-0x1.a51a5ap+0 -0x1.151a4ap-1 -0x1.59dc94p-2 -0x1.10bd86p-2 -0x1.d889f6p-4 -0x1.856706p-2 "
+    ),
+    ("cotpi", "f32", "usual"): (
+        "0x1.a51a6ap+1 0x1.15113p+1 0x1.04bd8p+1 0x1.f77fep+0 0x1.2fcfd8p+1 0x1.10aebap-2 0x1.70e606p+2 "
+    ),
+    ("lgamma", "f32", "usual"): (
+        "-0x1.59d1fap-5 -0x1.00922ep-3 0x1.8bbf16p-5 -0x1.5f0426p-6 0x1.4f84dp-7 -0x1.4eb31ap-8 0x1.516ca8p-9 "
+        "-0x1.64ebcap-10 0x1.c250eap-11 -0x1.e6c73ep-12 0x1.22ca8ap-14 -0x1.d1eab2p-19 0x1.0d7fb8p-13 -0x1.db5ceep-14 "
+        "0x1.d817c8p-16 "
+    ),
+    ("lgamma_far", "f32", "usual"): (
+        "-0x1.5554f4p-5 0x1.3d5474p-9 -0x1.4f1308p-11 "
+    ),
+    ("log_factorial", "f32", "usual"): (
+        "0x1.eeb95ap-2 -0x1.2aecf6p-3 0x1.01b316p-4 -0x1.008a08p-5 0x1.1190eep-6 -0x1.30f6d2p-7 0x1.9b6768p-8 "
+        "-0x1.fe4c6p-9 "
+    ),
+    ("stirling", "f32", "usual"): (
+        "-0x1.555542p-5 0x1.3e5798p-9 -0x1.85449ap-11 0x1.b38012p-12 -0x1.73a5d6p-13 "
+    ),
+    ("digamma", "f32", "usual"): (
+        "-0x1.90f336p-5 -0x1.b1cb66p-2 0x1.ec9f5ep-3 -0x1.2fec98p-3 0x1.859aa4p-4 -0x1.fc2e94p-5 0x1.426aeep-5 "
+        "-0x1.a85b56p-6 0x1.88195ep-6 -0x1.09052ep-6 "
+    ),
+    ("digamma_far", "f32", "usual"): (
+        "0x1.555416p-5 -0x1.dc717ap-8 0x1.d453a8p-9 -0x1.421e58p-9 0x1.229a26p-10 "
+    ),
+    ("erfcx", "f32", "usual"): (
+        "0x1.03148cp-2 -0x1.8df4cap-1 0x1.5d4098p+0 -0x1.b0fe9cp+0 0x1.797172p+0 -0x1.866d06p-1 0x1.080bfcp-8 "
+        "0x1.3e6acep-2 -0x1.20e332p-3 -0x1.613d4cp-4 0x1.394a2cp-4 "
+    ),
+    ("normal_tail", "f32", "usual"): (
+        "-0x1.cf6a8ep-5 -0x1.5cca0ap-1 0x1.de559ep-1 -0x1.0fdd7ap-1 0x1.522136p-4 -0x1.a66092p-3 0x1.05c188p-1 "
+        "-0x1.24295p-2 -0x1.547cbap-4 -0x1.225a1p-3 0x1.e45316p-2 -0x1.104ad6p-2 "
+    ),
+    ("erfinv", "f32", "usual"): (
+        "0x1.8244b2p-2 0x1.ff866ap-3 -0x1.01ee2ap-9 -0x1.bb9a5ap-10 0x1.c428c2p-13 0x1.00e0bep-17 -0x1.3ec5bap-18 "
+        "0x1.2de6e2p-22 0x1.c5e4eap-25 -0x1.c463ecp-28 "
+    ),
+    ("erfinv_tail", "f32", "usual"): (
+        "-0x1.2eaccep-3 -0x1.f359bcp-3 0x1.5f5e1p-1 0x1.3427fp-1 -0x1.e0cd28p-1 -0x1.701714p-2 0x1.9e503cp+1 "
+        "-0x1.0fdad8p+3 -0x1.1da71ap+7 0x1.5a4c8ep+8 "
+    ),
+    ("ndtri", "f32", "usual"): (
+        "-0x1.aca29cp-5 0x1.69b3eep-2 -0x1.6cc3f2p-9 -0x1.39ad4ep-9 0x1.3fb70ap-12 0x1.6b82f2p-17 -0x1.c2c6e8p-18 "
+        "0x1.aa0856p-22 0x1.418262p-24 -0x1.3ff4bp-27 "
+    ),
+    ("ndtri_tail", "f32", "usual"): (
+        "-0x1.ac0c1p-3 -0x1.611818p-2 0x1.f0e8bp-1 0x1.b3cafep-1 -0x1.53fdb8p+0 -0x1.03a6dep-1 0x1.24d45ap+2 "
+        "-0x1.81acd2p+3 -0x1.9392e4p+7 0x1.e973fap+8 "
+    ),
+    ("i0", "f32", "usual"): (
+        "0x1p-2 0x1.000008p-6 0x1.c71ap-12 0x1.c76086p-18 0x1.1fe39cp-24 0x1.2aab22p-31 "
+    ),
+    ("i0_far", "f32", "usual"): (
+        "0x1.821bap-4 -0x1.e963dep-5 0x1.cbf4ecp-4 -0x1.bf7fd8p-3 0x1.c8d33p-2 -0x1.eee78p-1 0x1.342b9p+1 "
+        "-0x1.b087f6p+2 0x1.802bep+3 0x1.4069fp+3 -0x1.47a73cp+6 0x1.7fbf6cp+6 "
+    ),
+    ("i1", "f32", "usual"): (
+        "0x1.00000ap-3 0x1.555318p-8 0x1.c76c5ep-14 0x1.675cf2p-20 0x1.c38c12p-27 "
+    ),
+    ("i1_far", "f32", "usual"): (
+        "0x1.53f038p-5 0x1.6db74ap-3 -0x1.542d4ep-2 0x1.4339bcp-1 -0x1.3c5cdcp+0 0x1.41595ep+1 -0x1.62245ap+2 "
+        "0x1.b6583p+3 -0x1.bb3244p+4 0x1.10bcaap+4 0x1.6d43c4p+5 -0x1.b812eep+4 -0x1.62e2cp+6 "
     ),
     ("erf_16_pieces", "f32", "rough"): (
         "0x0p+0,0x1.2bd9dcp-2,0x1.1855a6p-1,0x1.7b0058p-1,0x1.bbef1p-1,0x1.e11a3ep-1,0x1.f39bc2p-1,"
@@ -633,6 +708,145 @@ POLYNOMIALS = {
         "0x1.a887139345461p-4 0x1.86716d1add7a3p-5 -0x1.6a1bc23819ac2p-4 -0x1.234e72b154d3ap-5 0x1.3c5d7805fc213p-4 "
         "0x1.63130888d28a8p-5 -0x1.dfa203a6da44fp-5 -0x1.0640b68b35603p-4 -0x1.973118c8cbaa2p-11 0x1.8994a8a83966p-6 "
         "0x1.2c1695cea955bp-7 "
+    ),
+    ("sinpi", "f64", "usual"): (
+        "0x1.243f6a8885a31p+2 -0x1.33e31eceb21aep+1 0x1.288a7a8a915d5p-1 -0x1.490a4b7944e94p-4 0x1.db7a4838cd6e7p-8 "
+        "-0x1.e343d459afb6bp-12 0x1.6c851563a92eep-16 -0x1.a78df599a16fdp-21 "
+    ),
+    ("log_sinc", "f64", "usual"): (
+        "-0x1.a51a662530813p+0 -0x1.151322ac73d9ap-1 -0x1.5b40cb183b59ap-2 -0x1.010b34f152154p-2 "
+        "-0x1.9a02536856996p-3 -0x1.5561d98fc1469p-3 -0x1.2513264055258p-3 -0x1.f6bd83a70a51p-4 -0x1.0259276ee7903p-3 "
+        "-0x1.fcfe7399a6777p-6 -0x1.3545f6fad4764p-2 0x1.44e9220afe00cp-2 -0x1.dd5b9b5cc2307p-2 "
+    ),
+    ("cotpi", "f64", "usual"): (
+        "0x1.a51a6625307d4p+1 0x1.151322ac7d5dp+1 0x1.0470984c27c6cp+1 0x1.010b36a4b72ddp+1 0x1.004130574822fp+1 "
+        "0x1.000fdcbed6209p+1 0x1.0009a5320e752p+1 0x1.ff5b850f3fffdp+0 0x1.036d3273a6be1p+1 0x1.cc07688589047p+0 "
+        "0x1.8da48f09fa62fp+1 -0x1.2188c38641f08p+1 0x1.a4fff185e60cp+3 -0x1.047a48768b47ap+4 0x1.144bf2816f117p+4 "
+    ),
+    ("lgamma", "f64", "usual"): (
+        "-0x1.59d1fe7e2b85ap-5 -0x1.009230d25df59p-3 0x1.8bc0885a5ac5bp-5 -0x1.5f029f823fc41p-6 0x1.4f3372a71e3p-7 "
+        "-0x1.4eb219793babap-8 0x1.581f7d37c2c7p-9 -0x1.69226678b2585p-10 0x1.80b978a716c08p-11 "
+        "-0x1.9e95c9c4341ddp-12 0x1.c2d22a078e49bp-13 -0x1.edd39c9526705p-14 0x1.102bccbb85021p-14 "
+        "-0x1.2da5626c9c78cp-15 0x1.4ef6e0f5dc411p-16 -0x1.740c200b3a61ep-17 0x1.a7e666f55f74dp-18 "
+        "-0x1.f3e02e9c28ccdp-19 0x1.017f877d50dfdp-19 -0x1.898c01bc9e57cp-21 0x1.4d603d2ff87abp-21 "
+        "-0x1.cffccd5e7535ep-21 0x1.878b06e80e705p-22 0x1.5c993b848643fp-22 -0x1.a1af572e76988p-23 "
+        "-0x1.21521bdc897eap-22 0x1.05f741eae1e28p-22 0x1.2444ea59135dbp-25 -0x1.9d3cce0869796p-24 "
+        "0x1.c3a78eed3dde8p-27 0x1.8587d04043107p-26 -0x1.82bb7c4745cdep-27 0x1.c1585bd335b7ap-30 "
+    ),
+    ("lgamma_far", "f64", "usual"): (
+        "-0x1.55555555554fap-5 0x1.3e93e93d9a616p-9 -0x1.93192e66b8871p-11 0x1.35a22456db2c4p-11 "
+        "-0x1.b831e352e0308p-11 0x1.f1c5ac93b26f2p-10 -0x1.87f1773f08126p-8 0x1.68d8e4f3ebfefp-6 "
+        "-0x1.3cf09ad193fe5p-4 0x1.b7e9429ad7628p-3 -0x1.8f2cbba92f721p-2 0x1.56c47b512addfp-2 "
+    ),
+    ("log_factorial", "f64", "usual"): (
+        "0x1.eeb95b094c191p-2 -0x1.2aed059bd60bcp-3 0x1.01af62a292d15p-4 -0x1.007aa83ce02ep-5 0x1.133423520eb38p-6 "
+        "-0x1.34dbda268427fp-7 0x1.64f066aa90319p-8 -0x1.a50347dd425d7p-9 0x1.f81492602e268p-10 "
+        "-0x1.3140214d38109p-10 0x1.750f6da6af3bfp-11 -0x1.cafc68a099475p-12 0x1.1c1f7cf1cfd1cp-12 "
+        "-0x1.66122f4af1d53p-13 0x1.c2a0fe3e5cbdap-14 -0x1.ef37ed96593c7p-15 0x1.2ac30593f649bp-15 "
+        "-0x1.5ac285513b6aap-15 0x1.d1a17b95a4983p-16 "
+    ),
+    ("stirling", "f64", "usual"): (
+        "-0x1.55555555554a8p-5 0x1.3e93e93d0cab2p-9 -0x1.93192d7028c7ap-11 0x1.35a205438b933p-11 "
+        "-0x1.b8352b9230baep-11 0x1.f2780e853eea3p-10 -0x1.8dc372d283379p-8 0x1.8437ec3bf57bfp-6 "
+        "-0x1.8ed1cfa63afbdp-4 0x1.7e998d1a718d8p-2 -0x1.3cf2ae66e795fp+0 0x1.af86ade348159p+1 -0x1.d1b61478d22fep+2 "
+        "0x1.811891a3784adp+3 -0x1.d40881f6b414cp+3 0x1.8882adb746eap+3 -0x1.94e66ecaed8c1p+2 0x1.82917edbeb511p+0 "
+    ),
+    ("digamma", "f64", "usual"): (
+        "-0x1.90f34478c9e99p-5 -0x1.b1cb63005ee98p-2 0x1.eca189b8e6da8p-3 -0x1.2feeeb98a79c8p-3 0x1.8512e5905cffep-4 "
+        "-0x1.fb44202a0de2dp-5 0x1.4de9aa05ce1cbp-5 -0x1.b9f8b122f332p-6 0x1.256475e865278p-6 -0x1.863562b9541cfp-7 "
+        "0x1.03c007906acb4p-7 -0x1.5a06c6e78cd4fp-8 0x1.cd3e561584656p-9 -0x1.336b9546fac5bp-9 0x1.980ed6aaff2f4p-10 "
+        "-0x1.0fca4556c9c5ap-10 0x1.7b4240855563p-11 -0x1.fc6a410b3b6c2p-12 0x1.dc52feddf24bfp-13 "
+        "-0x1.33c6bd40c0be5p-13 0x1.1064026cc1fedp-12 -0x1.729b6405cdf2fp-13 "
+    ),
+    ("digamma_far", "f64", "usual"): (
+        "0x1.5555555554cfap-5 -0x1.ddddddd67fffcp-8 0x1.f7df74bfebacp-9 -0x1.0eed7115413fbp-8 0x1.ef38060afcc03p-8 "
+        "-0x1.56da653ec3345p-6 0x1.4514030c8bf32p-4 -0x1.7625c6ef5e286p-2 0x1.ca5fffb474441p+0 -0x1.0c338240f0f15p+3 "
+        "0x1.16ed0bc464e6ep+5 -0x1.ed3031be487dep+6 0x1.68138e7676d7bp+8 -0x1.a88407c7e61dp+9 0x1.8b2a26d6ad397p+10 "
+        "-0x1.1a9f4fccbd4b2p+11 0x1.2ad83f08e2cc2p+11 -0x1.b73d36e3b276bp+10 0x1.90107527285a9p+9 "
+        "-0x1.53c40bc97a773p+7 "
+    ),
+    ("erfcx", "f64", "usual"): (
+        "0x1.03148b5f9261dp-2 -0x1.8df4cdbd61a96p-1 0x1.5d40a2324c5dfp+0 -0x1.b0fdddbee453ap+0 0x1.79703b437eaf6p+0 "
+        "-0x1.86984b2e33792p-1 0x1.238722b2ed835p-8 0x1.426c152d4ee77p-2 -0x1.2b789a8ab6f5bp-3 -0x1.b58ad9a976828p-4 "
+        "0x1.b2034ee8f3a81p-4 0x1.6ac475ce2b647p-5 -0x1.17bbd881ee26p-4 -0x1.cbfcfc96284ap-6 0x1.69e760e9c84a9p-5 "
+        "0x1.a0aa788895d75p-6 -0x1.c373022b10e28p-6 -0x1.a58c63b4950b4p-6 0x1.e0bced0c6310cp-7 0x1.8ae98b8bd4c8dp-6 "
+        "-0x1.593712ee070a7p-8 -0x1.1e45709e670dap-6 0x1.67b2714715286p-11 0x1.c866d591937c7p-8 "
+    ),
+    ("normal_tail", "f64", "usual"): (
+        "-0x1.cf6a8bb6648b4p-5 -0x1.5cca0c1fa7ecep-1 0x1.de556bb4d32aep-1 -0x1.0fdc50e34a14cp-1 0x1.527261319cfa3p-4 "
+        "-0x1.a725ff8323f7ep-3 0x1.0514c601c5bd9p-1 -0x1.1d38c4fc8d4bcp-2 -0x1.34240dae0d81dp-4 -0x1.98f6ac3749706p-3 "
+        "0x1.e56056136ae36p-2 -0x1.f88e54aa9d4a8p-6 -0x1.370013e2fd1d3p-3 -0x1.99d035974efa2p-2 0x1.54b20d74b218ep-2 "
+        "0x1.163b59182015ep-2 0x1.80e0275bc6291p-4 -0x1.0964c1c96ea81p-1 -0x1.0cef2328ccb5ep-3 0x1.70aa55cc3d17ep-3 "
+        "0x1.1286466e36613p-1 -0x1.30804c545a4e8p-3 -0x1.c214b680aa0e1p-2 -0x1.65a7d2c3c6cc3p-4 0x1.dcd057a9efc3fp-2 "
+        "-0x1.72eae176e89aep-3 "
+    ),
+    ("erfinv", "f64", "usual"): (
+        "0x1.8244b4540a1adp-2 0x1.ff8666bb1461ap-3 -0x1.01f7f04aa3f1ap-9 -0x1.bb9627a1f58fap-10 0x1.c4dab7c5ee883p-13 "
+        "0x1.fcca0b3d45113p-18 -0x1.471ec4d44cedbp-18 0x1.5450972621fe7p-22 0x1.289ea228d0c58p-24 "
+        "-0x1.bb1a9f7453df8p-27 -0x1.19d6b0d78a064p-32 0x1.432734db9065bp-32 -0x1.75848230791bep-36 "
+        "-0x1.306c72f649a8dp-38 0x1.db2fb6e671ea4p-41 0x1.20eb2438345aap-46 -0x1.5c8ed1166fbfdp-46 "
+        "0x1.9ea0ea721088bp-50 0x1.1ca521ee133e8p-52 -0x1.c57320e438c2p-55 0x1.704c0418f5791p-60 "
+        "0x1.99bd58b4d13efp-62 -0x1.df1f6bef13895p-66 "
+    ),
+    ("erfinv_tail", "f64", "usual"): (
+        "-0x1.2eacc7dcd86b8p-3 -0x1.f359364a0c287p-3 0x1.5f503d2797283p-1 0x1.34039bb307b78p-1 -0x1.cebef1031980fp-1 "
+        "-0x1.9af94e5656b92p-2 -0x1.2a3852c9c5a8dp-1 0x1.05dd06838fa86p+1 -0x1.4cdd6ac972c23p+1 -0x1.8f86cfee34f91p+5 "
+        "-0x1.360e9e988cf4dp+9 -0x1.62d180d490963p+12 -0x1.ff394256ebb98p+14 -0x1.b22f42f40bdf4p+11 "
+        "0x1.e44d0cd401e8cp+20 0x1.db422365c8c21p+23 -0x1.b0dfb5d319463p+23 -0x1.a5881c207bd29p+29 "
+        "-0x1.4be935cac80a6p+31 0x1.c27675f526aebp+34 0x1.5a155574c1f9bp+37 -0x1.57324fc658a04p+39 "
+        "-0x1.aa4b33479696fp+42 0x1.6d6218cb03f9dp+43 0x1.821c968099605p+47 -0x1.9374d5c2b0358p+46 "
+        "-0x1.0ddc1570608bdp+52 -0x1.0706db4b29addp+50 0x1.242a09debed7cp+56 0x1.ce83a8ecfe373p+55 "
+        "-0x1.e19445324aba1p+59 -0x1.238d0cfcf19c3p+60 0x1.23b0693afc08ep+63 0x1.c338304a3958fp+63 "
+        "-0x1.e88ead0e8a55ap+65 -0x1.bdd6f5f741673p+66 0x1.f7f8c4dedb9f2p+67 0x1.0397ad3584e6cp+69 "
+        "-0x1.e0eff6a18f77p+68 -0x1.0ff21f6f36349p+70 "
+    ),
+    ("ndtri", "f64", "usual"): (
+        "-0x1.aca27a838313bp-5 0x1.69b3eab04ee58p-2 -0x1.6cd293ae80ba5p-9 -0x1.39a9bdc7b8b05p-9 0x1.403765915f67dp-12 "
+        "0x1.67c4b075aae66p-17 -0x1.ce9e28d3e29a8p-18 0x1.e1471ed94d394p-22 0x1.a37bc9ea43bf6p-24 "
+        "-0x1.3952640df0defp-26 -0x1.8e9486916fd19p-32 0x1.c901f087abc59p-32 -0x1.081dcd84432e1p-35 "
+        "-0x1.ae8557df1fd81p-38 0x1.500154d24d595p-40 0x1.98a9d6ad0959ap-46 -0x1.ecedba269e776p-46 "
+        "0x1.251bcc9943b51p-49 0x1.92a4ff248ed54p-52 -0x1.408aff76a54c6p-54 0x1.031f0b364cfc9p-59 "
+        "0x1.226d8b5f5376fp-61 -0x1.5355c48bc5505p-65 "
+    ),
+    ("ndtri_tail", "f64", "usual"): (
+        "-0x1.ac0c071b740dbp-3 -0x1.6117bb2a44726p-2 0x1.f0d50c7ce0fb5p-1 0x1.b3990383f20edp-1 -0x1.4735f3008d8e1p+0 "
+        "-0x1.229a36b21d20cp-1 -0x1.a5bf2b301debdp-1 0x1.7254a8dfe0e01p+1 -0x1.d6bee4e9905efp+1 -0x1.1a81e967ac0c1p+6 "
+        "-0x1.b67bb234c12e1p+9 -0x1.f5ca7644c228cp+12 -0x1.698027b0b53aap+15 -0x1.32b3f73da1c89p+12 "
+        "0x1.56799f81ecc0bp+21 0x1.500cb5e0ca907p+24 -0x1.325df4aa3a874p+24 -0x1.2a0e78b1c3894p+30 "
+        "-0x1.d53aae3a16518p+31 0x1.3e80ea3f44f37p+35 0x1.e949907d0f328p+37 -0x1.e54af23f09ca8p+39 "
+        "-0x1.2d54a42f07dbp+43 0x1.024e09de6f7f2p+44 0x1.10e841f53be0ep+48 -0x1.1d211af14a4adp+47 "
+        "-0x1.7d71671a26401p+52 -0x1.742a3d371fdb6p+50 0x1.9cecc29dd3a36p+56 0x1.47003078726cp+56 "
+        "-0x1.5445cdad264e3p+60 -0x1.9c2b4fe0f34fp+60 0x1.9c245e448feb1p+63 0x1.3ee33b22207c3p+64 "
+        "-0x1.59188d875d129p+66 -0x1.3b05f26a34f77p+67 0x1.63ea095a85afbp+68 0x1.6ec412413d819p+69 "
+        "-0x1.539127889773fp+69 -0x1.801e663de91e2p+70 "
+    ),
+    ("i0", "f64", "usual"): (
+        "0x1.fffffffffffffp-3 0x1.000000000002dp-6 0x1.c71c71c71b0dp-12 0x1.c71c71c7740eep-18 0x1.2345677d5bffbp-24 "
+        "0x1.02e85e296c086p-31 0x1.5229cc45de6cp-39 0x1.523b00532f02fp-47 0x1.09c0aa9e28ae5p-55 0x1.795f5763bef29p-64 "
+    ),
+    ("i0_far", "f64", "usual"): (
+        "0x1.821ba0d5e7afp-4 -0x1.e96573e84df2bp-5 0x1.cbf0f3769b165p-4 -0x1.bf0463758a7bap-3 0x1.c956771d7da35p-2 "
+        "-0x1.f9d277b3f7045p-1 0x1.31ec234b82bbcp+1 -0x1.7a169c842d9e1p+2 0x1.7e68ad91c705dp+3 -0x1.d37647d0bc373p+2 "
+        "-0x1.0f76eb93dbd3cp+6 0x1.1cb8aad7ccd8dp+8 -0x1.2b843ad928cbbp+8 -0x1.1b8a286d9f224p+10 "
+        "0x1.7c1f892b01cf8p+11 0x1.34a5fa5b49d37p+12 -0x1.470ab4918c5a2p+14 -0x1.f5065537f2996p+14 "
+        "0x1.07f95da0badcap+17 0x1.0c22a133d5d95p+18 -0x1.92e3463e80889p+19 -0x1.2d603dc33bc32p+21 "
+        "0x1.348816df2cb9fp+22 0x1.2456ef043d611p+24 -0x1.f09c8371e6435p+24 -0x1.b11b33578d4e5p+26 "
+        "0x1.7e38a2799a85ap+27 0x1.b5f6abdabbe8ap+28 -0x1.d3f45059039d2p+29 -0x1.e07ed6ed5e4cp+29 "
+        "0x1.72ee31a731345p+31 0x1.3b5fd9faa4fbp+27 -0x1.126d1da3dcddbp+32 0x1.5d2468f36aaabp+31 "
+    ),
+    ("i1", "f64", "usual"): (
+        "0x1.0000000000011p-3 0x1.5555555554b09p-8 0x1.c71c71c7600bep-14 0x1.6c16c15ea7706p-20 0x1.845c8d0af77c8p-27 "
+        "0x1.27e4953743e42p-34 0x1.523af6023405p-42 0x1.2af617651e139p-50 0x1.d80009673fcb2p-59 "
+    ),
+    ("i1_far", "f64", "usual"): (
+        "0x1.53f037b2b5a6p-5 0x1.6db7c32a499d3p-3 -0x1.542d36991f0e9p-2 0x1.431421c54731dp-1 -0x1.3c59a3392db39p+0 "
+        "0x1.44b5b79876fe5p+1 -0x1.6314c1df7140bp+2 0x1.94e699237e3b4p+3 -0x1.aba7f22c22854p+4 0x1.2ef3da2bd3047p+5 "
+        "0x1.184a3cf77adb8p+4 -0x1.e31f3425012eep+7 0x1.4ba964c7c7ed9p+8 0x1.14c58a338a0f1p+10 -0x1.c2dc57df57e5cp+11 "
+        "-0x1.c93ab97bf556p+11 0x1.5f8b661c5d498p+14 0x1.8d5e3cea77837p+14 -0x1.168b7fac2857ep+17 "
+        "-0x1.ebfe3729f0eeep+17 0x1.bc6a2e646346fp+19 0x1.24ab0f58092cp+21 -0x1.66d3fecd28baap+22 "
+        "-0x1.1d6e4e8fa514ap+24 0x1.2159967b97bddp+25 0x1.a65cb3100e18ep+26 -0x1.b12cfe74e6b2ap+27 "
+        "-0x1.a6f38cd27c83p+28 0x1.011be1056cc45p+30 0x1.beaafd176db52p+29 -0x1.8e1b5fa66ffefp+31 "
+        "0x1.5dca83e64bcacp+25 0x1.21a6583025b51p+32 -0x1.7fd83e5c6ec8dp+31 "
     ),
     ("erf_16_pieces", "f64", "usual"): (
         "0x0p+0,0x1.bccfec24855b8p-2,0x1.7fb9bfaed8078p-1,0x1.d4970f9ce00d9p-1,0x1.f4f693b67bd77p-1,"

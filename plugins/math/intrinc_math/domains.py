@@ -23,3 +23,30 @@ LOG_STEPS = 20
 """A significand from 0.75 to 1.5 is near k / LOG_STEPS for one of 16 values of k, which differ in their last 4 bits."""
 ATAN_STEP = 0.375
 """A table holds atan at 15 multiples of this, and at infinity. Past the last, 1/x is within half a step of 0."""
+
+LGAMMA_MIDDLE = (0.7, 3.0)
+"""Where one polynomial gives lgamma. Below, it gives lgamma(1 + x), and above, Stirling's series takes over."""
+LGAMMA_CENTRE = 1.6875
+"""Every float of the middle range is an exact distance from this."""
+STIRLING_START = 2.0
+"""From here on tgamma and digamma use their asymptotic forms."""
+TGAMMA_SATURATED = {"f32": 42.0, "f64": 185.0}
+"""Beyond this size tgamma is infinite, or on the negative axis, 0 even beside a pole."""
+
+ERFCX_KNEE = 3.0
+NORMAL_KNEE = 3.0
+"""Each is the k of the variable x / (x + k), which maps the half line to [0, 1]."""
+NORMAL_VANISHED = {"f32": 14.5, "f64": 39.0}
+"""From here on the tail of the normal distribution rounds to 0."""
+
+QUANTILE_CENTRE = 2.0
+QUANTILE_TAIL = 5.75
+"""Values of -log(1 - x*x), for erfinv(x). One uniformly drawn x in 600 is in the tail."""
+QUANTILE_TAIL_CENTRE = 0.4375
+"""A value of that logarithm to the power -1/4."""
+
+BESSEL_SPLIT = 3.0
+BESSEL_KNEE = 6.0
+BESSEL_CENTRE = 0.625
+"""A value of x / (x + BESSEL_KNEE)."""
+BESSEL_OVERFLOWED = {"f32": 92.0, "f64": 714.0}
