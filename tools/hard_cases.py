@@ -42,7 +42,8 @@ def generate() -> str:
     ]
     lines += [f"F32_BUDGET = {F32_BUDGET}", "", "# fmt: off", "HARD_CASES: dict[tuple[str, str], dict[int, int]] = {"]
     for op in BUILTIN_OPS:
-        for type in (f16, bf16) if op.accuracy == "budget" and len(op.signatures[0].args) == 1 else ():
+        is_listed = op.accuracy == "budget" and len(op.signatures[0].args) == 1 and in_f64(op) is not None
+        for type in (f16, bf16) if is_listed else ():
             items = " ".join(f"0x{bits:04X}:0x{result:04X}," for bits, result in hard_cases(op, type).items())
             rows = ["        " + row.replace(":", ": ") for row in textwrap.wrap(items, 100)]
             lines += (

@@ -1,7 +1,8 @@
 """The error of a result: exactly by MPFR, or in bulk against a wider type.
 
 An ULP is the spacing of the result's type at the exact result. Getting a NaN, an infinity or the sign of a zero wrong
-is an infinite error, and so is anything but correct rounding where an argument is 0 or infinite.
+is an infinite error, and so is anything but correct rounding where an argument is 0 or infinite. An op's
+`ulp_floor` and `rounds_at_zero` state the exceptions.
 """
 
 from __future__ import annotations
@@ -38,7 +39,7 @@ class ExactResults:
 
     def __init__(self, op: Op, result: Type, arguments: Sequence[Array]) -> None:
         self.type = result
-        self._is_budgeted = op.takes_budget
+        self._op = op
         self._context = gmpy2.context(precision=_FUNCTION_BITS if op.takes_budget else _EXACT_BITS)
         is_real = arguments[0].dtype.kind not in "iu"
         with np.errstate(invalid="ignore"):
@@ -62,12 +63,13 @@ class ExactResults:
 
     def _error(self, got: float, exact: Any, arguments: Sequence[Number]) -> float:
         type = self.type
-        if (
-            got != got
-            or not gmpy2.is_regular(exact)
-            or (got == 0 and gmpy2.is_signed(exact) != (math.copysign(1, got) < 0))
-        ):
+        if got != got or not gmpy2.is_regular(exact):
             return 0.0 if repr(got) == repr(float(exact)) else math.inf
+        floor = self._op.ulp_floor
+        if floor and abs(exact) < floor and all(-math.inf < each < 0 for each in arguments):
+            return float(abs(got - exact) * gmpy2.exp2(type.precision - math.frexp(floor)[1]))
+        if got == 0 and gmpy2.is_signed(exact) != (math.copysign(1, got) < 0):
+            return math.inf
         if math.isinf(got):
             overflow = gmpy2.exp2(type.max_exponent + 1) * math.copysign(1, got)
             if exact / overflow >= 1:
@@ -75,14 +77,17 @@ class ExactResults:
             got = overflow
         last_place = min(max(gmpy2.get_exp(exact) - 1, type.min_exponent), type.max_exponent) - type.fraction_bits
         error = float(abs(got - exact) * gmpy2.exp2(-last_place))
-        must_round = not self._is_budgeted or any(each == 0 or math.isinf(each) for each in arguments)
         if (
-            must_round
-            and error >= 0.5
+            error >= 0.5
+            and self._must_round(arguments)
             and not (error == 0.5 and (float(got) == round_to(exact, type) or abs(got) >= 2 << type.max_exponent))
         ):
             return math.inf
         return error
+
+    def _must_round(self, arguments: Sequence[Number]) -> bool:
+        is_special = any(map(math.isinf, arguments)) or (self._op.rounds_at_zero and 0 in arguments)
+        return is_special or not self._op.takes_budget
 
 
 def _error_function(
@@ -110,7 +115,9 @@ _IN_F64: dict[str, Callable[[Array], Array]] = {
 
 def in_f64(op: Op) -> Callable[..., Array] | None:
     """A quick version of a function, good to about a millionth of an ULP of f32."""
-    return _IN_F64.get(op.name) or getattr(np, op.name, None) if op.takes_budget else None
+    if not op.takes_budget or op.family == "special":
+        return None  # NumPy has two of the special functions, and neither is accurate everywhere.
+    return _IN_F64.get(op.name) or getattr(np, op.name, None)
 
 
 def approximate_errors(results: Array, reference: Array, type: Type) -> Array:

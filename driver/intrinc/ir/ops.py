@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from intrinc.ir import special_functions
 from intrinc.ir.types import FLOATS, INTEGERS, NUMBERS, TYPES, Type, boolean, f32, f64, i32, i64
 
 Pattern: TypeAlias = tuple[Type | type[int] | type[float], ...]
@@ -36,11 +37,29 @@ class Op:
     aliases: tuple[str, ...] = ()
     symbol: str | None = None
     """How the kernel language spells it as an operator."""
+    ulp_floor: float | None = None
+    """For a function that cancels to zero where all its arguments are negative. There, a result smaller than this is
+    measured in the ULP of this, so that its bound is an absolute one."""
+    rounds_at_zero: bool = True
+    """Whether a zero argument is a special case, with a correctly rounded result at every budget."""
+    replaceable: bool = False
+    """Whether a plugin may define an op of this name, which then takes its place."""
     _resolved: dict[Pattern, Signature | None] = field(default_factory=dict, repr=False)
 
     @property
     def takes_budget(self) -> bool:
         return self.accuracy in ("relaxable", "budget")
+
+    @property
+    def floor_note(self) -> str | None:
+        """`ulp_floor` in words, to be shown beside a bound."""
+        if self.ulp_floor is None:
+            return None
+        where = "x is" if len(self.signatures[0].args) == 1 else "all arguments are"
+        return (
+            f"where {where} negative and the result is smaller than {self.ulp_floor:g}, "
+            f"the bound of `{self.name}` is absolute, in ULP of {self.ulp_floor:g}"
+        )
 
     def resolve(self, pattern: Pattern) -> Signature | None:
         """The signature that a call takes. Untyped arguments lean to i64 and f32."""
@@ -111,6 +130,16 @@ def _unsigned(width: int, x: int) -> int:
 def _inexact(family: str, name: str, meaning: str, arity: int = 1, **details: Any) -> Op:
     details.setdefault("real", _mpfr(name))
     return Op(name, family, meaning, uniform(arity, FLOATS), "budget", **details)
+
+
+def _special(name: str, meaning: str, arity: int = 1, **details: Any) -> Op:
+    if "real" not in details:
+        details["real"] = getattr(special_functions, name)
+    return _inexact("special", name, meaning, arity, replaceable=True, **details)
+
+
+def _real_sign(mp: Any, x: Any) -> Any:
+    return mp.mpfr(mp.sign(x)) if abs(x) > 0 else x
 
 
 def _exact(name: str, meaning: str, arity: int, real: Callable[..., Any], result: Type | None = None) -> Op:
@@ -185,6 +214,20 @@ BUILTIN_OPS = (
     _inexact("trigonometric", "atanh", "inverse hyperbolic tangent"),
     _inexact("error function", "erf", "error function"),
     _inexact("error function", "erfc", "1 - erf(x), accurate for large x"),
+    _special("lgamma", "log(abs(tgamma(x)))", real=lambda mp, x: mp.lgamma(x)[0], ulp_floor=1.0),
+    _special("tgamma", "gamma function", real=_mpfr("gamma")),
+    _special("digamma", "derivative of lgamma", real=_mpfr("digamma"), ulp_floor=1.0),
+    _special("erfinv", "inverse of erf"),
+    _special("erfcinv", "inverse of erfc"),
+    _special("erfcx", "exp(x*x) * erfc(x), accurate for large x"),
+    _special("ndtr", "distribution function of the standard normal"),
+    _special("ndtri", "inverse of ndtr"),
+    _special("log_ndtr", "log(ndtr(x)), accurate in both tails"),
+    _special("sinpi", "sin(pi * x)"),
+    _special("cospi", "cos(pi * x)"),
+    _special("logaddexp", "log(exp(x) + exp(y)) without overflow on the way", 2, ulp_floor=1.0, rounds_at_zero=False),
+    _special("i0", "modified Bessel function of the first kind, of order 0"),
+    _special("i1", "modified Bessel function of the first kind, of order 1"),
     _exact("floor", "round down", 1, _mpfr("rint_floor")),
     _exact("ceil", "round up", 1, _mpfr("rint_ceil")),
     _exact("trunc", "round toward zero", 1, _mpfr("rint_trunc")),
@@ -192,6 +235,8 @@ BUILTIN_OPS = (
     _exact("rint", "round to nearest, ties to even", 1, _mpfr("rint")),
     Op("abs", "exact", "magnitude; the least signed integer stays itself", uniform(1, NUMBERS),
        real=_plain(abs), integer=_plain(abs), aliases=("fabs",)),
+    Op("sign", "exact", "1 or -1; a zero or NaN stays itself", uniform(1, NUMBERS), real=_real_sign,
+       integer=lambda _, x: max(-1, min(x, 1)), replaceable=True),
     _exact("copysign", "the magnitude of x with the sign of y", 2, _mpfr("copy_sign")),
     Op("ldexp", "exact", "x times 2 to the integer n", tuple(Signature((x, n), x) for x in FLOATS for n in INTEGERS),
        "rounded", real=lambda mp, x, n: x * mp.exp2(min(max(n, -5000), 5000))),

@@ -115,6 +115,8 @@ class Chooser:
         assert via
         if depth > len(self.ops):
             return outer._replace(refusal="it leads back to itself")
+        if not self._rules("add", via.type):
+            return outer._replace(refusal=f"the target has no arithmetic in {via.type}")
         op, budget = self.ops[via.op], (limit - outer.bound) / via.scale
         if limit == math.inf:
             asked = self.settings.asked_budget(op, via.type)

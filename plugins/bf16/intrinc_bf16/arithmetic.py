@@ -15,7 +15,7 @@ rules = Rules()
 
 _SIGN = 0x8000
 _IN_F32 = """add sub mul div sqrt floordiv mod fmod remainder ldexp floor ceil trunc round rint min max fmin fmax
-    lt le gt ge eq ne isnan isinf isfinite"""
+    sign lt le gt ge eq ne isnan isinf isfinite"""
 
 
 def in_f32(name: str, *args: Value, max_ulp: float | None = None) -> Value:

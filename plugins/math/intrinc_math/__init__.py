@@ -5,20 +5,27 @@ from collections.abc import Iterable
 from intrinc.api import Rule, Symbol, hookimpl
 from intrinc_math import (  # noqa: F401  Importing a module of routines adds them to the catalogue.
     algebra,
+    bessel,
     bitwise,
     catalogue,
     error_function,
     exact,
     exponential,
     fused,
+    gamma,
+    half_turns,
     hyperbolic,
     integers,
     inverse_trigonometric,
+    log_sum,
     logarithm,
+    normal,
     power,
+    quantiles,
     remainders,
     roots,
     trigonometric,
+    widened,
 )
 
 

@@ -29,14 +29,18 @@ def _evidence(call: Call) -> Literal["exhaustive", "sampled"]:
 
 
 def routine(
-    op: str, *, needs: tuple[str, ...] = (), suffix: str = "", **claims: Claim
+    op: str, *, needs: tuple[str, ...] = (), suffix: str = "", swept: bool = True, **claims: Claim
 ) -> Callable[[Callable[..., Value]], Callable[..., Value]]:
-    """Adds a rule for each claim, such as `f32_short=(11, 50)`. The routine is also given the `grade`."""
+    """Adds a rule for each claim, such as `f32_short=(11, 50)`. The routine is also given the `grade`.
+
+    `swept` says that `make record` runs every f32 through it.
+    """
+    evidence = _evidence if swept else "sampled"
 
     def register(function: Callable[..., Value]) -> Callable[..., Value]:
         for key, (cost, bound) in claims.items():
             type, grade = key.split("_")
-            details: dict[str, Any] = {"max_ulp": bound, "evidence": _evidence, "needs": needs}
+            details: dict[str, Any] = {"max_ulp": bound, "evidence": evidence, "needs": needs}
             name = f"{op}{suffix}" + f"_{grade}" * (grade != "usual")
             rules.add(op, f32 if type == "f32" else f64, name, cost, expand=partial(function, grade=grade), **details)
         return function
@@ -46,3 +50,6 @@ def routine(
 
 table_routine = partial(routine, needs=("lookup16", "fma"), suffix="_table16")
 """For machines that read a table of 16 doubles or 32 floats with one instruction."""
+
+special_routine = partial(routine, swept=False)
+"""For the special functions, which have no reference that is quick enough for a sweep."""

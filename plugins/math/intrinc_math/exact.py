@@ -17,6 +17,16 @@ rules.add(
 )
 
 
+@rules("sign", WIDE, 4)
+def sign_by_compare(x: Value) -> Value:
+    return select(abs(x) > 0, op.copysign(1.0, x), x)
+
+
+@rules("sign", INTEGERS, 2)
+def sign_by_clamping(x: Value) -> Value:
+    return op.max(op.min(x, 1), -1) if x.type.is_signed else op.min(x, 1)
+
+
 @rules("rint", WIDE, 6)
 def rint_by_adding(x: Value) -> Value:
     """From 2**fraction_bits on, floats are whole, so adding that much rounds."""

@@ -67,11 +67,20 @@ def reduce_pair(x: Pair) -> tuple[Value, Pair]:
     return n, _take_from_pair(x, n)
 
 
+def reduce_sum(x: Pair) -> tuple[Value, Value]:
+    """n and r such that exp(x) is 2**n * exp(r). The parts of x may overlap."""
+    n, _ = nearest_integer(x.rounded(), 1 / LN2)
+    return n, _take_from_pair(x, n).rounded()
+
+
+def small_exp(r: Value, grade: Grade) -> Value:
+    return op.muladd(r, polynomial("inner_exp", r, grade), 1.0)
+
+
 def exp_in_range(x: Pair, grade: Grade) -> Value:
     """exp(x), for an x that needs no clamping. The parts of x may overlap."""
-    n, _ = nearest_integer(x.rounded(), 1 / LN2)
-    r = _take_from_pair(x, n).rounded()
-    return op.scale(op.muladd(r, polynomial("inner_exp", r, grade), 1.0), n)
+    n, r = reduce_sum(x)
+    return op.scale(small_exp(r, grade), n)
 
 
 def exp_in_range_by_table(x: Pair, grade: Grade) -> Value:
@@ -183,7 +192,7 @@ def _negative_magnitude(x: Value) -> Value:
 def scaled_sigmoid(x: Value, grade: Grade) -> Value:
     """With e = exp(-|x|), which cannot overflow, the result is e / (1 + e) for negative x and 1 / (1 + e) otherwise."""
     n, r = reduce(_negative_magnitude(x))
-    e = op.scale(op.muladd(r, polynomial("inner_exp", r, grade), 1.0), n)
+    e = op.scale(small_exp(r, grade), n)
     return select(x < 0, e, 1.0) / (1 + e)
 
 
@@ -198,7 +207,7 @@ def sigmoid_by_fraction(x: Value, grade: Grade) -> Value:
 def sigmoid(x: Value, grade: Grade) -> Value:
     """1 / (1 + exp(-x)) as written. Where the exponential or the result is extreme, a slow path avoids overflow."""
     power, r = reduce_to_power(-x)
-    usual = 1 / op.muladd(op.muladd(r, polynomial("inner_exp", r, grade), 1.0), power, 1.0)
+    usual = 1 / op.muladd(small_exp(r, grade), power, 1.0)
     return rarely(_is_extreme(x), lambda: scaled_sigmoid(x, grade), usual)
 
 

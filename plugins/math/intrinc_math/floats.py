@@ -63,6 +63,20 @@ def alternating_polynomial(name: str, x: Value, grade: Grade) -> Value:
     return _chain(x, [*terms[:2], _chain(x * x, couples)])
 
 
+def long_polynomial(name: str, x: Value, grade: Grade) -> Value:
+    """For dozens of terms, where latency sets the speed. All but the first two are summed by Estrin's scheme."""
+    terms = [term[0] for term in coefficients(name, x.type, grade)]
+    if len(terms) <= _LONGEST_PLAIN_HORNER:
+        return _chain(x, terms)
+    return _chain(x, [*terms[:2], _estrin(x, terms[2:])])
+
+
+def _estrin(x: Value, terms: Sequence[Operand]) -> Value:
+    if len(terms) <= 2:
+        return _chain(x, terms)
+    return _estrin(x * x, [_chain(x, terms[first : first + 2]) for first in range(0, len(terms), 2)])
+
+
 def _chain(x: Value, terms: Sequence[Operand]) -> Value:
     result = terms[-1] if isinstance(terms[-1], Value) else const(terms[-1], x.type)
     for term in reversed(terms[:-1]):

@@ -62,6 +62,13 @@ def logarithm(base: str, x: Value, grade: Grade) -> Value:
     return op.muladd(e, math.log10(2), small * constant("log10_factor", x.type)[0])
 
 
+def log_in_parts(x: Value, grade: Grade) -> Pair:
+    """log(x) as an exact multiple of nearly ln(2), and a rest below 0.35. So the absolute error is small for any x."""
+    e, m = split(x)
+    first, second = constant("exp_doubling", x.type)
+    return Pair(e * first, op.muladd(e, second, _small_log1p(m - 1, grade)))
+
+
 def _from_step(base: str, e: Value, step: Value, r: Value, grade: Grade) -> Value:
     coarse = entry(f"{base}_steps", r.type, step)
     coarse = e + coarse if base == "log2" else op.muladd(e, _LOG_OF_TWO[base], coarse)
@@ -155,6 +162,13 @@ def scaled_log1p_by_table(x: Value, grade: Grade, doubled: Value | None = None) 
     reciprocal = entry("log_reciprocals", x.type, step)
     r = op.muladd(op.scale(x - (total - 1), -e), reciprocal, op.fma(m, reciprocal, -1.0))
     return select(op.isfinite(e), _from_step("log", _raised(e, doubled), step, r, grade), e)
+
+
+def log1p_of_fraction(x: Value, grade: Grade) -> Value:
+    """log(1 + x) for x from 0 to 1, where the only reduction is to halve 1 + x or not."""
+    is_halved = x > math.sqrt(2) - 1
+    small = _small_log1p(select(is_halved, op.muladd(x, 0.5, -0.5), x), grade)
+    return select(is_halved, small + math.log(2), small)
 
 
 def log1p(scaled_log1p: Callable[..., Value], x: Value, grade: Grade) -> Value:

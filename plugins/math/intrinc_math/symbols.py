@@ -21,6 +21,7 @@ _IN_ALL = _same(
 _IN_LIBRARIES = {
     **_IN_ALL,
     **_same("expm1 log1p sqrt rsqrt cbrt hypot asinh acosh atanh erf erfc copysign fmod remainder fmin fmax"),
+    **_same("lgamma tgamma sinpi cospi"),
     "fabs": "abs",
 }
 _ROUNDINGS = {"nearbyint": "rint", "roundeven": "rint"}

@@ -8,6 +8,13 @@ from intrinc.api import BUILTIN_OPS, Signature, Symbol, f32, f64, i32, i64, u32,
 from intrinc_nvptx.rules import rules
 
 _OPS = {each.name: each for each in BUILTIN_OPS}
+_SPECIAL = {
+    **{name: name for name in ("lgamma", "tgamma", "erfinv", "erfcinv", "erfcx", "sinpi", "cospi")},
+    "normcdf": "ndtr",
+    "normcdfinv": "ndtri",
+    "cyl_bessel_i0": "i0",
+    "cyl_bessel_i1": "i1",
+}
 
 
 def _symbols() -> Iterator[tuple[str, str, Signature]]:
@@ -17,6 +24,8 @@ def _symbols() -> Iterator[tuple[str, str, Signature]]:
         yield rule.name.removeprefix("__nv_"), rule.op, Signature(args, type if type.is_float else i32)
     for type, suffix in ((f32, "f"), (f64, "")):
         yield f"nearbyint{suffix}", "rint", Signature((type,), type)
+        for name, op in _SPECIAL.items():
+            yield name + suffix, op, Signature((type,), type)
         for name in ("ldexp", "scalbn"):
             yield name + suffix, "ldexp", Signature((type, i32), type)
         for name, op in (("llrint", "rint"), ("llround", "round")):

@@ -1,0 +1,23 @@
+"""logaddexp."""
+
+from __future__ import annotations
+
+from intrinc.api import Value, select
+from intrinc_math.catalogue import Grade, special_routine
+from intrinc_math.exponential import LN2, exp_in_range, saturation
+from intrinc_math.floats import at_least
+from intrinc_math.logarithm import log1p_of_fraction
+from intrinc_math.pairs import Pair
+
+
+@special_routine("logaddexp", f32_usual=(48, 3.9), f64_usual=(60, 3.9))
+def logaddexp(x: Value, y: Value, grade: Grade) -> Value:
+    """The larger argument plus log1p(exp(-|x - y|)). The difference is a pair, since exp magnifies its rounding.
+
+    Two infinities of one sign give that infinity.
+    """
+    larger, smaller = select(x > y, x, y), select(x > y, y, x)
+    gap = Pair(smaller) - larger
+    limit = -saturation(x.type) * LN2
+    exponent = Pair(select(x == y, 0.0, at_least(gap.high, limit)), select(gap.high > limit, gap.rest, 0.0))
+    return larger + log1p_of_fraction(exp_in_range(exponent, grade), grade)
