@@ -11,7 +11,9 @@ _SPELLINGS = {
     "float": "f32", "double": "f64", "half": "f16", "bfloat": "bf16", "bfloat16": "bf16", "int": "i64", "long": "i64",
     "power": "pow", "minimum": "min", "maximum": "max", "where": "select", "absolute": "abs", "expit": "sigmoid",
     "ln": "log", "nearbyint": "rint", "prange": "parallel", "true": "True", "false": "False", "M_PI": "pi",
-    "INFINITY": "inf", "NAN": "nan",
+    "INFINITY": "inf", "NAN": "nan", "signum": "sign", "sgn": "sign", "gamma": "tgamma", "gammaln": "lgamma",
+    "loggamma": "lgamma", "psi": "digamma", "normcdf": "ndtr", "normcdfinv": "ndtri", "probit": "ndtri",
+    "cyl_bessel_i0": "i0", "cyl_bessel_i1": "i1",
 }  # fmt: skip
 _ADVICE = {
     "len": "name the size in the parameter's type, as in `x: f32[n]`, and use `n`",
@@ -22,7 +24,15 @@ _ADVICE = {
     "astype": "write `f32(x)`, or likewise for another type",
     "mean": "write `sum(x[j] for j in range(n)) / f32(n)`",
     "dot": "write `sum(x[j] * y[j] for j in range(n))`",
+    "signbit": "write `copysign(1.0, x) < 0`",
+    "logsumexp": "take the `max` first, and add it to `log(sum(exp(x[j] - largest) for j in range(n)))`",
 }
+# Each of these is spelt much like an intrinsic, and is another function.
+_LOOKALIKES = re.compile(
+    r"(poly|tri|r|i)gammac?|gamma(inc\w*|sgn)|multigammaln|erfi|i[01]e|logaddexp2|ndtri_exp|sinc|(a\w+|tan|sincos)pi"
+)
+# Names such as `i4` and `i128` are meant as types.
+_BESSEL_FUNCTIONS = {"i0", "i1"}
 _SYNTAX = {
     r"^[^#]*[\xa0\u2000-\u200b\u202f]": "this is a special space, as web pages have: replace it with a plain one",
     r"^[^#]*[\u2212\u2013\xd7\xb7]": "this is a typeset sign: write `-` or `*`",
@@ -42,17 +52,21 @@ _LONGEST_LINE = 200
 
 def for_name(name: str, known: Collection[str]) -> str | None:
     """Advice for a name that is not among `known`."""
+    c_name = name.removeprefix("__nv_").removeprefix("__")
     respellings = (
         name,
-        _SPELLINGS.get(name),
+        _SPELLINGS.get(c_name),
         re.sub(r"^(u|i|f)(?:int|nt|loat)(\d+)(_t)?$", r"\1\2", name),
         re.sub(r"^arc", "a", name),
-        name.removeprefix("__nv_").removeprefix("__").removesuffix("f"),
+        c_name.removesuffix("f"),
+        _SPELLINGS.get(c_name.removesuffix("f")),
     )
     for respelling in respellings:
         if respelling in known:
             return f"write `{respelling}`"
-    return _ADVICE.get(name) or did_you_mean(name, known)
+    if _LOOKALIKES.fullmatch(name):
+        return None
+    return _ADVICE.get(name) or did_you_mean(name, set(known) - _BESSEL_FUNCTIONS)
 
 
 def for_attribute(name: str, known: Collection[str]) -> str | None:
