@@ -12,7 +12,7 @@ from intrinc.accuracy.verify import Verifier
 from intrinc.api import FLOATS, TYPES, f32, op, select
 from intrinc.registry import installed
 from intrinc_x86.machines import cpu
-from record_accuracy import ARCH, INEXACT, may_use_estimate, read_records
+from record_accuracy import ARCH, ELEMENTARY, INEXACT, SPECIAL, may_use_estimate, read_records
 from support import MACHINES, X86, assert_same_bits, cli, dtype, elementwise, kernel, skip_if_lacking
 from test_plugins import one_rule, registry
 from test_worst_inputs import MODEL, REGISTRY
@@ -29,9 +29,10 @@ def broken_claims(verifier, ops=(), types=(), count=1500):
 @pytest.mark.parametrize("machine", MACHINES)
 @pytest.mark.parametrize("type", FLOATS, ids=str)
 def test_every_claim_holds(type, machine):
-    """The integer operations have tests of their own."""
+    """The integer operations and the special functions have tests of their own."""
     skip_if_lacking(machine, type.name)
-    assert broken_claims(Verifier(installed(), **machine), types=[type]) == []
+    ops = [each for each in dict.fromkeys(OPS.values()) if each.name not in SPECIAL]
+    assert broken_claims(Verifier(installed(), **machine), ops, [type]) == []
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ FORMULA = "exp(a) + log(abs(b)) * sin(a) - erf(b) * tanh(a) + pow(abs(a), b) + r
 def test_portable_math_gives_the_same_bits_everywhere(type, machine):
     skip_if_lacking(machine, type)
     inputs, _ = samples([TYPES[type]] * 2, 3000)
-    calls = [f"{name}({', '.join('ab'[: len(OPS[name].signatures[0].args)])})" for name in INEXACT]
+    calls = [f"{name}({', '.join('ab'[: len(OPS[name].signatures[0].args)])})" for name in ELEMENTARY]
     stores = "".join(f"        y[{row}, i] = {call}\n" for row, call in enumerate([*calls, FORMULA]))
     text = f"@kernel\ndef k(x: {type}[2, n], y: out[{type}[{len(calls) + 1}, n]]):\n    for i in parallel(n):\n"
     text += f"        a, b = x[0, i], x[1, i]\n{stores}"

@@ -9,12 +9,15 @@ VENDOR_NAMES = "floor ceil round trunc fabs exp exp2 exp10 erf log log2 log10 sq
 for_each_type = pytest.mark.parametrize("type", NUMBERS, ids=str)
 
 
-def everything_on(type, without=None):
-    """One kernel that applies each operation that takes this type, and converts to each other type."""
+def everything_on(type, without=None, special=False):
+    """One kernel that applies each operation that takes this type, and converts to each other type.
+
+    The special functions are left out unless asked for, since they double the time that it takes to compile.
+    """
     calls = [(f"{result}(x[0, i])", result) for result in TYPES.values() if result is not without]
     for op in BUILTIN_OPS:
         signature = next((each for each in op.signatures if each.args[0] is type), None)
-        if signature and (op.real or op.integer):
+        if signature and (op.real or op.integer) and (special or op.family != "special"):
             args = [f"x[{at}, i]" if arg is type else f"{arg}(x[{at}, i])" for at, arg in enumerate(signature.args)]
             infix = f"{op.symbol}{args[0]}" if len(args) == 1 else f" {op.symbol} ".join(args)
             calls.append((infix if op.family == "operator" else f"{op.name}({', '.join(args)})", signature.result))
@@ -28,13 +31,14 @@ def everything_on(type, without=None):
 @for_each_type
 @pytest.mark.parametrize("arch", ["x86-64-v4", "x86-64-v3", "x86-64"])
 def test_an_x86_object_needs_no_library(type, arch, tmp_path):
-    assert undefined_symbols(compile_text(everything_on(type), arch=arch).emit("obj"), tmp_path) == set()
+    text = everything_on(type, special=arch == "x86-64-v4" and type.bits > 16)
+    assert undefined_symbols(compile_text(text, arch=arch).emit("obj"), tmp_path) == set()
 
 
 @for_each_type
 @pytest.mark.parametrize("arch, options", [("sm_75", {}), ("sm_90", {"max_ulp": 1}), ("sm_80", {"math": "vendor"})])
 def test_ptxas_accepts_it(type, arch, options, tmp_path):
-    ptx = compile_text(everything_on(type), "nvptx", arch=arch, **options).text
+    ptx = compile_text(everything_on(type, special=not options), "nvptx", arch=arch, **options).text
     assert ".extern" not in ptx
     assert "max_ulp" not in options or type.bits == 16 or "approx" not in ptx
     assemble(ptx, arch, tmp_path)
@@ -43,7 +47,7 @@ def test_ptxas_accepts_it(type, arch, options, tmp_path):
 @pytest.mark.parametrize("type", [type for type in NUMBERS if type is not f64], ids=str)
 @pytest.mark.parametrize("math", ["auto", "vendor", "portable"])
 def test_metal_takes_it(type, math):
-    source = compile_text(everything_on(type, without=f64), "metal", math=math).text
+    source = compile_text(everything_on(type, without=f64, special=math == "auto"), "metal", math=math).text
     assert "kernel void everything" in source
     assert "double" not in source
 

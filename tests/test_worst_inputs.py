@@ -15,7 +15,7 @@ from intrinc.accuracy.screen import quick_reference
 from intrinc.accuracy.verify import Verifier
 from intrinc.api import Rules, Type, f32, f64, i32, lookup, op, select
 from intrinc_math import logarithm
-from record_accuracy import INEXACT
+from record_accuracy import ELEMENTARY
 from support import X86, cli, dtype
 from test_plugins import plugin, registry
 
@@ -56,6 +56,13 @@ HARD_CASES = [
     HardCase("pow", f64, "pow_table16", "0x1.f33294e19065bp-1 0x1.b1b328751234bp+14"),
     HardCase("pow", f32, "pow_rough", "0x1.6a0e32p+0 0x1.ff6e1ep+7"),
     HardCase("pow", f32, "pow_rough", "0x1.65f1b2p-1 0x1.d87f22p+7"),
+    # The worst that longer searches found for the special functions, all without fma.
+    HardCase("lgamma", f32, "lgamma", "0x1.d16f32p-1"),
+    HardCase("tgamma", f32, "tgamma", "-0x1.810d26p-2"),
+    HardCase("digamma", f64, "digamma", "-0x1.804b426765393p+0"),
+    HardCase("ndtri", f32, "ndtri", "0x1.62d856p-3"),
+    HardCase("i0", f64, "i0", "0x1.164907a8f0c56p+6"),
+    HardCase("i1", f64, "i1", "0x1.7ffffe8b29739p+1"),
 ]
 
 
@@ -77,9 +84,12 @@ def test_hard_cases_are_within_the_claim(case, machine):
 @pytest.mark.parametrize("machine", [MODEL, SSE2])
 @pytest.mark.parametrize("type", [f32, f64], ids=str)
 def test_the_search_breaks_no_sampled_claim(type, machine):
-    """The model can use every rule of AVX2 as well as those of AVX-512."""
+    """The model can use every rule of AVX2 as well as those of AVX-512.
+
+    The special functions' references are too slow for this. Their worst inputs are recorded, or among `HARD_CASES`.
+    """
     verifier, measurements = Verifier(REGISTRY, **machine), []
-    for subject in verifier.subjects([REGISTRY.ops[name] for name in INEXACT], [type]):
+    for subject in verifier.subjects([REGISTRY.ops[name] for name in ELEMENTARY], [type]):
         if sampled := tuple(each for each in subject.candidates if each.evidence == "sampled"):
             measurements += verifier.measure(replace(subject, candidates=sampled), 1500, search=40_000)
     assert measurements
@@ -141,7 +151,7 @@ def test_the_search_is_the_same_on_every_run():
     assert first.worst_input == second.worst_input
 
 
-@pytest.mark.parametrize("name", INEXACT)
+@pytest.mark.parametrize("name", ELEMENTARY)
 @pytest.mark.parametrize("type", [f32, f64], ids=str)
 def test_the_quick_references_agree_with_mpfr(type, name):
     function = REGISTRY.ops[name]

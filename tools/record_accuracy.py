@@ -18,8 +18,13 @@ RECORD = Path(__file__).parent.parent / "plugins/math/intrinc_math/measured.json
 ARCH = "x86-64-v4"
 SAMPLES = 200_000
 SEARCH = 1_000_000
+# MPFR judges every input of a special function, and slowly.
+SPECIAL_SAMPLES = 20_000
+SPECIAL_SEARCH = 400_000
 FIELDS = ("op", "type", "rule", "measured_ulp", "worst_input", "inputs", "exhaustive")
 INEXACT = [op.name for op in BUILTIN_OPS if op.accuracy == "budget"]
+SPECIAL = [op.name for op in BUILTIN_OPS if op.family == "special"]
+ELEMENTARY = [name for name in INEXACT if name not in SPECIAL]
 
 
 def read_records() -> list[dict]:
@@ -45,22 +50,32 @@ def merge(rows: list[dict], is_modelled: bool) -> None:
     RECORD.write_text("[\n" + ",\n".join(map(json.dumps, records)) + "\n]\n")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ops", nargs="*", default=INEXACT)
-    parser.add_argument("--type", action="append", default=[])
-    arguments = parser.parse_args()
+def measure(ops: list[str], types: list[str], samples: int, search: int) -> int:
+    """Records these ops, and gives the exit status of `verify`."""
     is_modelled = not cpu(ARCH).extensions <= cpu("native").extensions
     command = [sys.executable, "-m", "intrinc", "verify", "--exhaustive", "--json"]
     if is_modelled:
         command += ["--plugin", avx512_model.__file__, "--target", avx512_model.NAME]
     else:
         command += ["--target", "x86", "--arch", ARCH]
-    command += ["--samples", str(SAMPLES), "--search", str(SEARCH)]
-    command += [*arguments.ops, *(f"--type={type}" for type in arguments.type)]
+    command += ["--samples", str(samples), "--search", str(search)]
+    command += [*ops, *(f"--type={type}" for type in types)]
     verified = subprocess.run(command, stdout=subprocess.PIPE)
     merge(json.loads(verified.stdout), is_modelled)
-    sys.exit(verified.returncode)
+    return verified.returncode
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ops", nargs="*", default=INEXACT)
+    parser.add_argument("--type", action="append", default=[])
+    arguments = parser.parse_args()
+    statuses = []
+    if elementary := [name for name in arguments.ops if name in ELEMENTARY]:
+        statuses.append(measure(elementary, arguments.type, SAMPLES, SEARCH))
+    if special := [name for name in arguments.ops if name in SPECIAL]:
+        statuses.append(measure(special, arguments.type, SPECIAL_SAMPLES, SPECIAL_SEARCH))
+    sys.exit(max(statuses))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from minimax import Real, rounded
 from series import DOMAINS, PRECISIONS, Series
 
 erfcx = partial(special_functions.erfcx, gmpy2)
-erfcinv = partial(special_functions.erfcinv, gmpy2)
+# erfinv and ndtri are fitted at the same points.
+erfcinv = cache(partial(special_functions.erfcinv, gmpy2))
 
 
 def usual(
