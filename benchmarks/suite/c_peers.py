@@ -30,7 +30,7 @@ INTEGERS_IN_C = IN_C | {
     "right_shift(a, b)": "a >> b",
     "bitwise_xor(a, b)": "a ^ b",
 }
-IN_MKL = {"log": "Ln", "rsqrt": "InvSqrt", "copysign": "CopySign"}
+IN_MKL = {"log": "Ln", "rsqrt": "InvSqrt", "copysign": "CopySign", "ndtr": "CdfNorm", "ndtri": "CdfNormInv"}
 _folder = tempfile.TemporaryDirectory()
 
 
@@ -116,6 +116,8 @@ def on_arrays(function, workload, arch, in_blocks):
 
 
 def vectorised(library, workload, arch):
+    if workload.group == "special":
+        return None  # gcc knows no vector form of these.
     if workload.formula is None:
         linked = link((HERE / "shapes.c").read_text(), arch, library)
         return linked and with_sizes(linked[workload.kernel], workload)

@@ -1,4 +1,4 @@
-"""The peers that are used from Python: NumPy, Numba and TVM."""
+"""The peers that are used from Python: NumPy, SciPy, Numba and TVM."""
 
 import math
 import re
@@ -52,11 +52,21 @@ def numpy(workload, arch):
     return run
 
 
+IN_SCIPY = {"lgamma": "gammaln", "tgamma": "gamma"}
+
+
+def scipy(workload, arch):
+    from scipy import special
+
+    function = getattr(special, IN_SCIPY.get(workload.op, workload.op), None) if workload.group == "special" else None
+    return function and partial(function, *workload.inputs, out=workload.output)
+
+
 def numba(workload, arch):
     import numba
 
     functions = {name: NUMPY.get(name) for name in NUMPY if isinstance(NUMPY[name], np.ufunc)}
-    functions |= {"erf": math.erf, "erfc": math.erfc, "popcount": None}
+    functions |= {"erf": math.erf, "erfc": math.erfc, "lgamma": math.lgamma, "tgamma": math.gamma, "popcount": None}
     if workload.type not in ("f32", "f64") or not workload.formula or not has_every_call(workload, functions):
         return None
     type = getattr(numba, workload.output.dtype.name)
@@ -98,4 +108,4 @@ def tvm(workload, arch):
     return run
 
 
-PEERS = {"NumPy": numpy, "Numba": numba, "TVM": tvm}
+PEERS = {"NumPy": numpy, "SciPy": scipy, "Numba": numba, "TVM": tvm}

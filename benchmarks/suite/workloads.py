@@ -66,6 +66,12 @@ DOMAINS = {
     "log log2 log10 log1p sqrt rsqrt pow": (0.01, 100),
     "asin acos atanh": (-0.99, 0.99),
     "acosh": (1, 100),
+    "lgamma tgamma digamma erfcx": (0.1, 20),
+    "erfinv": (-1, 1),
+    "erfcinv": (0, 2),
+    "ndtri": (0, 1),
+    "ndtr log_ndtr": (-6, 6),
+    "logaddexp i0 i1": (-10, 10),
 }
 SECOND_ARGUMENTS = {"pow": (-2, 2), "fmod": (1, 9), "remainder": (1, 9), "mod": (1, 9)}
 EXACT = "sqrt floor ceil trunc round rint abs copysign fma fmod mod remainder min max fmin fmax"
@@ -75,7 +81,10 @@ INTEGER = "abs min max mod clz popcount left_shift right_shift bitwise_xor"
 def functions(count):
     for type in ("f32", "f64", "bf16", "f16"):
         for op in (op for op in BUILTIN_OPS if op.accuracy == "budget"):
-            yield function(op.name, type, "functions" if TYPES[type].bits > 16 else "16-bit", count)
+            if op.family != "special":
+                yield function(op.name, type, "functions" if TYPES[type].bits > 16 else "16-bit", count)
+            elif TYPES[type].bits > 16:
+                yield function(op.name, type, "special", count)
     for type, names in (("f32", EXACT), ("f64", EXACT), ("i32", INTEGER)):
         yield from (function(name, type, "exact", count) for name in names.split())
 
