@@ -73,18 +73,29 @@ class Registry:
         self.plugins: list[Plugin] = []
         self.ops = {name: op for op in BUILTIN_OPS for name in (op.name, *op.aliases)}
         self.targets: dict[str, Target] = {}
-        self._owners = dict.fromkeys((("op", name) for name in self.ops), "the driver")
+        self._owners = {("op", name): "the driver" for name, op in self.ops.items() if not op.replaceable}
+        self._built_in = {name for name, source in plugins.items() if _is_built_in(source)}
         self._manager = pluggy.PluginManager("intrinc")
         self._manager.add_hookspecs(Hooks)
         # The built-in ones go first, so that no other can take a name from them.
-        for name in sorted(plugins, key=lambda name: (not _is_built_in(plugins[name]), name)):
+        for name in sorted(plugins, key=lambda name: (name not in self._built_in, name)):
             try:
                 self.plugins.append(self._load(name, plugins[name]))
             except (Exception, SystemExit) as error:
                 self.plugins.append(Plugin(name, "", problem=describe_failure(error)))
         self.plugins.sort(key=lambda plugin: plugin.name)
         self.targets = dict(sorted(self.targets.items()))
-        self.rules = [(plugin.name, rule) for plugin in self.plugins for rule in plugin.rules]
+        self._replaced = {op.name for op in BUILTIN_OPS if self.ops[op.name] is not op}
+        self.rules = [
+            (plugin.name, rule)
+            for plugin in self.plugins
+            for rule in plugin.rules
+            if not self._is_outdated(plugin.name, rule.op)
+        ]
+
+    def _is_outdated(self, plugin: str, op: str) -> bool:
+        """Whether what `plugin` says of `op` is about a built-in op that another plugin has replaced."""
+        return plugin in self._built_in and op in self._replaced
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Registry, ({name: _by_reference(name, source) for name, source in self._sources.items()},)
@@ -126,6 +137,8 @@ class Registry:
         for hook in (each for each in self._manager.hook.intrinc_symbol.get_hookimpls() if each.plugin_name in loaded):
             try:
                 symbol = hook.function(*[name] * len(hook.argnames))
+                if isinstance(symbol, Symbol) and self._is_outdated(hook.plugin_name, symbol.op):
+                    continue
                 if symbol is not None:
                     answers[hook.plugin_name] = self._checked(symbol)
             except Error:
