@@ -93,7 +93,7 @@ def test_help_has_an_example(command):
         ("compile -t metal --arch metal4", ["metal4.0"]),
         ("compile -t nvptx --emit ", ["ptx", "llvm"]),
         ("compile --libd", ["--libdevice"]),
-        ("explain erf", ["erf", "erfc"]),
+        ("explain erfc", ["erfc", "erfcinv", "erfcx"]),
         ("verify -t x86 exp log1", ["log10", "log1p"]),
         ("targets --disable-plugin m", ["math", "metal"]),
         ("compile --plugin missing.py --disable-plugin nonsense -t x", ["x86"]),

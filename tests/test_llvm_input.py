@@ -331,7 +331,7 @@ def test_what_is_not_ours_is_left_alone():
     text = """
         @text = constant [26 x i8] c"@expf spir_func frem float"
         declare void @log(ptr)
-        declare float @lgammaf(float)
+        declare float @j0f(float)
         declare float @expf(float)
         declare x86_fp80 @llvm.sin.f80(x86_fp80)
         define float @erff(float %x) noinline { ret float 7.0 }
@@ -343,14 +343,14 @@ def test_what_is_not_ours_is_left_alone():
         }
         define x86_fp80 @others(float %x, ptr %p, x86_fp80 %long) {
           call void @log(ptr @text)
-          %y = call float @lgammaf(float %x)
+          %y = call float @j0f(float %x)
           store float %y, ptr %p
           %z = call x86_fp80 @llvm.sin.f80(x86_fp80 %long)
           ret x86_fp80 %z
         }
     """
     module = compiled(text)
-    assert module.report["unresolved"] == ["lgammaf", "log", "sinl"]
+    assert module.report["unresolved"] == ["j0f", "log", "sinl"]
     assert [(each["op"], each["kernel"], each["line"]) for each in module.report["lowerings"]] == [("exp", "own", 10)]
     assert 'c"@expf spir_func frem float"' in module.lowered
     assert module.function("own", ctypes.c_float, ctypes.c_float)(1) == 8
@@ -490,8 +490,8 @@ def test_several_files(here):
 
 
 def test_warnings_as_errors(here):
-    (here / "gamma.ll").write_text(applying("lgammaf", "float", "float"))
-    assert "`lgammaf`" in cli("compile", "-t", "nvptx", "-Werror", "gamma.ll", status=1).stderr
+    (here / "bessel.ll").write_text(applying("j0f", "float", "float"))
+    assert "`j0f`" in cli("compile", "-t", "nvptx", "-Werror", "bessel.ll", status=1).stderr
     assert not (here / "gamma.ptx").exists()
-    assert "warning: left for the linker to resolve: `lgammaf`" in cli("compile", "-t", "nvptx", "gamma.ll").stdout
+    assert "warning: left for the linker to resolve: `j0f`" in cli("compile", "-t", "nvptx", "bessel.ll").stdout
     cli("compile", "-t", "metal", "-Werror", ROOT / "examples/kernel.ir")

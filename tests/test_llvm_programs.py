@@ -232,7 +232,7 @@ def test_unresolved_symbols_in_each_object_format(triple, magic):
         @outside_variable = external global float
         @inside = global float 1.0
         declare float @expf(float)
-        declare float @lgammaf(float)
+        declare float @j0f(float)
         declare void @_a_name_of_more_than_eight_letters(ptr)
         declare void @never_called()
         define float @f(ptr %to, ptr %from, i32 %bytes) {
@@ -241,7 +241,7 @@ def test_unresolved_symbols_in_each_object_format(triple, magic):
           call void @_a_name_of_more_than_eight_letters(ptr %slot)
           %x = load float, ptr @outside_variable
           %y = call float @expf(float %x)
-          %z = call float @lgammaf(float %y)
+          %z = call float @j0f(float %y)
           ret float %z
         }
     """
@@ -250,7 +250,7 @@ def test_unresolved_symbols_in_each_object_format(triple, magic):
     assert module.emit("obj").startswith(magic)
     assert module.report["unresolved"] == [
         "_a_name_of_more_than_eight_letters",
-        "lgammaf",
+        "j0f",
         "memmove",
         "outside_variable",
     ]

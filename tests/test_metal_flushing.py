@@ -103,8 +103,16 @@ def is_right(results, exact, bound):
     return within_bound | (may_flush & is_below_normal(results))
 
 
-@pytest.mark.parametrize("type", [f32, bf16], ids=str)
-@pytest.mark.parametrize("op", [op for op in BUILTIN_OPS if op.real], ids=lambda op: op.name)
+# A special function has no rule of its own for bf16, and its reference is slow.
+@pytest.mark.parametrize(
+    "op, type",
+    [
+        pytest.param(op, type, id=f"{op.name}-{type}")
+        for op in BUILTIN_OPS
+        for type in ((f32,) if op.family == "special" else (f32, bf16))
+        if op.real
+    ],
+)
 def test_every_rule_keeps_its_claim_but_for_flushed_arguments_and_results(op, type):
     verifier, broken = Verifier(installed(), **FLUSHING), {}
     subjects = list(verifier.subjects([op], [type]))

@@ -19,6 +19,7 @@ from support import (
     GPUS,
     X86,
     assert_same_bits,
+    cli,
     compile_text,
     dtype,
     elementwise,
@@ -302,3 +303,33 @@ def test_llvm_input_gets_it_under_another_name(name, type, op):
 def test_llvm_input_keeps_a_name_that_no_library_has_with_this_meaning(name):
     """OpenCL's `sign` gives 0 for NaN."""
     assert installed().symbol(name) is None
+
+
+def test_llvm_input_that_reads_signgam_keeps_the_librarys_lgamma():
+    text = """
+        @signgam = external global i32
+        declare double @lgamma(double)
+        define i32 @sign_of_gamma(double %x) {
+          %size = call double @lgamma(double %x)
+          %sign = load i32, ptr @signgam
+          ret i32 %sign
+        }
+    """
+    sign_of_gamma = compile_text(text).function("sign_of_gamma", ctypes.c_int, ctypes.c_double)
+    assert [sign_of_gamma(x) for x in (-0.5, 0.5)] == [-1, 1]
+
+
+def test_the_absolute_bound_is_shown_wherever_a_bound_is():
+    note = OPS["digamma"].floor_note
+    report = compile_text(elementwise_source("digamma(a) + ndtr(a)", ["f32"], "f32")).report
+    assert {each["op"]: each["ulp_floor"] for each in report["lowerings"]} == {"digamma": 1, "ndtr": None}
+    assert report["notes"] == [note]
+    explained = cli("explain", "digamma", "f32", "--target", "x86")
+    verified = cli("verify", "digamma", "--type", "f64", "--target", "x86", "--samples", 100, "--search", 0)
+    for result in (explained, verified):
+        assert note in " ".join(result.stdout.split())
+
+
+def test_an_unassigned_variable_is_not_taken_for_the_function():
+    with pytest.raises(intrinc.Error, match="assign it before this line"):
+        compile_text(elementwise_source("a * i0", ["f32"], "f32"))

@@ -34,11 +34,12 @@ def accuracy_tables():
         record = records[op, type.name, candidate.rule.name]
         return f"{format_bound(record['measured_ulp'])} ({format_bound(candidate.bound)})"
 
+    def chosen(op, type, budget):
+        best = candidates(op, type, budget=budget)[0]
+        return "none" if best.refusal else figures(op, type, best)
+
     columns = [(type, None) for type in FLOATS] + [(type, 1) for type in FLOATS[2:]]
-    summary = [
-        [f"`{op}`", *(figures(op, type, candidates(op, type, budget=budget)[0]) for type, budget in columns)]
-        for op in INEXACT
-    ]
+    summary = [[f"`{op}`", *(chosen(op, type, budget) for type, budget in columns)] for op in INEXACT]
     every_f32 = [
         [
             f"`{op}`",
@@ -74,6 +75,7 @@ def op_tables():
             ["`op`", "Gives", "Made by"],
             [[f"`{op.name}`", escaped(op.meaning), MAKERS[op.made_by]] for op in STRUCTURAL_OPS.values()],
         ),
+        "floors": "\n".join(f"- {op.floor_note[0].upper()}{op.floor_note[1:]}." for op in BUILTIN_OPS if op.floor_note),
         "builtins": table(["Name", "Meaning"], rows(builtins)),
     }
 

@@ -192,6 +192,9 @@ def _print_explanation(
         for row in rows
     ]
     print_table(console, ["rule", "plugin", ">ULP", "basis", ">cost", "verdict"], cells)
+    if op.floor_note:
+        console.print()
+        console.print(cell("note: ", "yellow") + cell(op.floor_note))
     expand = candidates[0].rule.expand if rows and rows[0]["chosen"] else None
     routine = getattr(expand, "func", expand)
     if inspect.isfunction(routine) and routine.__doc__:

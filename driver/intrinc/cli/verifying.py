@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -104,6 +105,7 @@ def verify_command(
             rows,
             f"{target} ({verifier.chooser.settings.arch}{', emulated' * is_emulated})",
             everything=bool(ops),
+            notes=dict.fromkeys(each.op.floor_note for each in subjects if each.op.floor_note),
         )
     if plot:
         with replacing(plot, []) as file:
@@ -119,6 +121,7 @@ def _row(each: Measurement) -> dict[str, Any]:
         "plugin": each.candidate.plugin,
         "rule": each.candidate.rule.name,
         "max_ulp": each.candidate.bound,
+        "ulp_floor": each.subject.op.ulp_floor,
         "measured_ulp": each.error if math.isfinite(each.error) else None,
         "worst_input": [print_number(*pair) for pair in zip(each.worst_input, each.subject.free_types, strict=True)],
         "inputs": each.tried,
@@ -127,7 +130,7 @@ def _row(each: Measurement) -> dict[str, Any]:
     }
 
 
-def _print_rows(rows: list[dict[str, Any]], machine: str, everything: bool) -> None:
+def _print_rows(rows: list[dict[str, Any]], machine: str, everything: bool, notes: Iterable[str]) -> None:
     from intrinc.report.display import cell, format_bound, make_console, print_table
 
     console = make_console()
@@ -151,6 +154,8 @@ def _print_rows(rows: list[dict[str, Any]], machine: str, everything: bool) -> N
     if cells:
         print_table(console, ["op", "type", "rule", ">claimed", ">measured", "worst input", ">tried", ""], cells)
         console.print()
+    for note in notes:
+        console.print(cell("note: ", "yellow") + cell(note))
     broken = sum(not row["holds"] for row in rows)
     unlisted = f" ({len(rows) - len(shown)} exact or correctly rounded ones are not listed)" * (len(shown) < len(rows))
     verdict = f"{broken} of {len(rows)} claims are broken" if broken else f"all {len(rows)} claims hold"

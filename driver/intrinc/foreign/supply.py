@@ -19,6 +19,7 @@ from intrinc.lowering.engine import Lowering
 from intrinc.registry import Registry
 
 _FLOAT = "|".join(FLOAT_NAMES)
+_EXTERNAL_GLOBAL = re.compile(r"^@(\w+) = (?:external|extern_weak) ", re.MULTILINE)
 _FREM = re.compile(rf"^(  %{NAME} = )frem (?:\w+ )*?({_FLOAT}|<\d+ x (?:{_FLOAT})>) (.*)", re.MULTILINE)
 _CONSTANT_POWER = re.compile(
     r"(?P<start>\bcall (?P<flags>[^@\n]*?)(?P<type>float|double|<\d+ x (?:float|double)>) )@llvm\.powi\.[\w.]+"
@@ -38,12 +39,14 @@ class Supplier:
         self._registry, self._routines, self._places = registry, routines, places
         self._prefix, self._is_opencl, self._serves = routines.prefix, is_opencl, serves
         self._renamed: dict[str, str] = {}
+        self._external_globals: set[str] = set()
         self._problems: list[Diagnostic] = []
         self.log: list[Lowering] = []
         self.symbols: list[Symbol] = []
 
     def supply(self, text: str) -> str:
         """The definitions get new names: LLVM allows an intrinsic no body, and rewrites calls of names it knows."""
+        self._external_globals = set(_EXTERNAL_GLOBAL.findall(text))
         text = self._replace_constant_powers(text)
         text = self._replace_remainders(replace_heads(text, self._replace_declaration))
         raise_all(self._problems)
@@ -74,7 +77,7 @@ class Supplier:
         if symbol is None:
             composite = find_composite(head.name)
             return self._define_composite(head, composite) if composite and yields(head, composite) else head
-        if symbol.only_in_opencl and not self._is_opencl:
+        if (symbol.only_in_opencl and not self._is_opencl) or symbol.sets in self._external_globals:
             return head
         if fits(head, symbol):
             return self._define(head, symbol, self._rename(head), self._uses(head.name))

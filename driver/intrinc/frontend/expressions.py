@@ -147,8 +147,13 @@ class Expressions(Operations, ABC):
         return self.unknown_name(node)
 
     def unknown_name(self, node: ast.Name) -> Meaning:
-        if node.id in self.context.ops or node.id in self.context.helpers:
-            advice: str | None = f"it is a function: call it, as in `{node.id}(x)`"
+        op = self.context.ops.get(node.id)
+        advice: str | None
+        if node.id in self.context.helpers or (op and not op.replaceable):
+            advice = f"it is a function: call it, as in `{node.id}(x)`"
+        elif op:
+            # `i0` and `sign` are as likely to be meant as variables.
+            advice = f"assign it before this line, or if the intrinsic is meant, call it: `{node.id}(x)`"
         else:
             advice = hints.for_name(
                 node.id, [*self.locals.assigned, *self.context.globals, *PREDEFINED, "True", "False"]

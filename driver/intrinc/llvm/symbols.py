@@ -29,6 +29,8 @@ class Symbol(NamedTuple):
     """No other function may have this name, so a declaration with other types is an error, not someone else's."""
     only_in_opencl: bool = False
     """In a module made from C++, a function of this name is the program's own."""
+    sets: str | None = None
+    """A global that the library's function also writes. A module that declares it keeps the library's function."""
 
     @property
     def shapes(self) -> list[tuple[Type, int]]:

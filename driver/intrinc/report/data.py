@@ -36,6 +36,7 @@ def build_report(source: Source, job: Job, output: Output, problems: Sequence[st
         for kernel, span, step in job.log
     }
     notes = [step.choice.rule.note for each in job.log for step in each.step.flattened() if step.choice.rule.note]
+    notes += [note for each in job.log if (note := job.chooser.ops[each.step.op].floor_note)]
     warnings = [*_unresolved_warning(output.unresolved), *problems]
     return {
         "source": source.name,
@@ -72,6 +73,7 @@ def _step(step: Step, job: Job) -> dict[str, Any]:
         "plugin": choice.plugin,
         "rule": rule.name,
         "max_ulp": choice.bound,
+        "ulp_floor": job.chooser.ops[step.op].ulp_floor,
         "evidence": choice.evidence,
         "plugins": _plugins(step, job.settings.target),
         "became": became,

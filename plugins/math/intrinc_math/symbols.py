@@ -57,7 +57,8 @@ def find(symbol: str) -> Symbol | None:
     if name := overloaded_name(symbol):
         return find_overload(symbol, _overloads(name))
     name, type = (symbol, f64) if symbol in _C else (symbol.removesuffix("f"), f32)
-    return _on_floats(_C[name], type, i64 if name in _TO_INTEGER else type) if name in _C else None
+    found = _on_floats(_C[name], type, i64 if name in _TO_INTEGER else type) if name in _C else None
+    return found._replace(sets="signgam") if found and name == "lgamma" else found
 
 
 def _on_floats(op: str, type: Type, result: Type, lanes: int = 1, exponent: Type = i32) -> Symbol | None:
