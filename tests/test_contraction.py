@@ -19,6 +19,9 @@ def masked(x, i, j):
         value = -1e30
     return value
 
+def bias(j):
+    return f32(j // 99)
+
 @kernel
 def k(x: f32[m, n], s: f32, y: out[f32[m, n]]):
     for i in parallel(m):
@@ -41,6 +44,10 @@ SPELLINGS = [
     ("top = fmax(max(x[i, k] for k in range(n)) * s, -inf)", PLAIN),
     ("top = -inf\n        for k in range(n):\n            top = max(top, x[i, k] * s)", PLAIN),
     ("top = x[i, argmax(x[i, k] for k in range(n))] * s", PLAIN),
+    ("top = max(x[i, k] * s + bias(k) for k in range(n))", "x[i, j] * s - top + bias(j)"),
+    ("top = max(x[i, k] * s + bias(k) for k in range(n))", "x[i, j] * s + (bias(j) - top)"),
+    ("top = max(fma(x[i, k], s, bias(k)) for k in range(n))", "x[i, j] * s - top + bias(j)"),
+    ("top = max(scaled(x[i, k], 128**-0.5) for k in range(n))", "x[i, j] * 128**-0.5 - top"),
 ]
 
 
@@ -59,6 +66,11 @@ def fused_lines(*statements):
 
 def test_other_products_still_fuse():
     assert fused_lines("a = exp(x[i] * x[i])", "b = x[i] * w[i] + a", "y[i] = ((b * 3 + 1) * b + 2) * b") == [2, 3, 3]
+
+
+def test_an_accumulation_fuses_though_its_total_is_compared():
+    loop = "total = 0.0", "for j in range(n):", "    total += x[j] * w[j]", "y[i] = max(total, 0)"
+    assert fused_lines(*loop) == [3]
 
 
 def test_a_sum_of_two_products_is_left_alone_even_if_one_has_a_name():

@@ -98,13 +98,24 @@ INDEPENDENT = [
     ("i in parallel(m)", "y[i, at[i]] += sum(y[i, j] for j in range(n))"),
     ("i in parallel(m - 1)", "y[i + 1, 0] += y[0, 1]"),
     ("i, j in parallel(min(m, n), min(m, n))", "if j > i: y[i, j], y[j, i] = y[j, i], y[i, j]"),
+    ("i, j in parallel(m, shift)", "z[i * shift + j] *= 2"),
+    ("i, j in parallel(m, n)", "assert shift >= n; z[i * shift + j] *= 2"),
+    ("i in parallel(n)", "assert shift > 0; z[i * shift] *= 2"),
+    ("i in parallel(n)", "z[2 * i + 1] = z[2 * i] + z[2 * i + 2]"),
+    ("i, j in parallel(m - 1, n)", "if (i + j) % 2 == 0: y[i, j] = y[i + 1, j]"),
+    ("i, j in parallel(m, n)", "if i != shift and j != shift: y[i, j] -= y[i, shift] * y[shift, j]"),
+    ("i in parallel(n - 1)", "y[(m + 1) % 2, i] = y[m % 2, i + 1]"),
+    ("i in parallel(n)", "z[i + varying] *= 2"),
+    ("i in parallel(varying)", "z[i] += z[i + varying]"),
+    ("i in parallel(n)", "z[i + i64(y[0, 0])] *= 2"),
 ]
 
 
 @pytest.mark.parametrize("loop, body", INDEPENDENT)
 def test_a_loop_that_is_proved_independent_stays_as_it_is(loop, body):
     params = "at: i64[n], shift: i64, y: inout[f32[m, n]], z: inout[f32[p]]"
-    found = remarks(f"@kernel\ndef k({params}):\n    for {loop}:\n        {body}\n", "nvptx")
+    before = "varying = n\n    while varying > 9:\n        varying //= 2"
+    found = remarks(f"@kernel\ndef k({params}):\n    {before}\n    for {loop}:\n        {body}\n", "nvptx")
     assert not {"atomic", "serial"} & dict(found).keys(), found
 
 
@@ -117,6 +128,12 @@ def test_a_loop_that_is_proved_independent_stays_as_it_is(loop, body):
         ("i in parallel(n)", "z[i], z[n - 1 - i] = z[n - 1 - i], z[i]"),
         ("i in parallel(n)", "z[2 * i] = z[2 * i + 2]"),
         ("i, j in parallel(m, n)", "z[i * shift + j] *= 2"),
+        ("i in parallel(n)", "if i % 4 == 0: z[i * 2**62] *= 2"),
+        ("i in parallel(n)", "if i % 2 == 0: z[i] = z[i + 2]"),
+        ("i in parallel(n)", "z[i % 8] *= 2"),
+        ("i in parallel(n - 1)", "y[(m + 2) % 2, i] = y[m % 2, i + 1]"),
+        ("i in parallel(n)", "z[i + i64(z[0])] *= 2"),
+        ("i, j in parallel(m, n)", "if i != shift: y[i, j] -= y[i, shift]"),
         ("i, j in parallel(m, n + 1)", "z[i * n + j] *= 2"),
         ("i, j in parallel(min(m, n), min(m, n))", "y[i, j] = y[j, i]"),
     ],

@@ -71,8 +71,45 @@ def test_growth_beyond_i64_stops_the_kernel(step, start, most_steps):
         run(most_steps + 1)
 
 
-def test_a_sum_of_large_literals():
-    run = scalar_kernel("y[()] = sum(2**61 for _ in range(count))", "f64", "count: i64")
+@on_every_machine
+def test_growth_that_nothing_uses_does_no_harm(machine):
+    body = "a, b = 0, 1\nfor _ in range(count):\n    a, b = b, a + b\ny[()] = a"
+    run = scalar_kernel(body, "i64", "count: i64", **machine)
+    assert run(92) == 7540113804746346429
+    with pytest.raises(intrinc.Error, match="beyond i64"):
+        run(93)
+
+
+def test_a_negative_power_of_an_integer_stops_the_kernel():
+    run = scalar_kernel("e = 3\nif c:\n    e = -3\ny[()] = 2**e", "f32")
+    assert run(False) == 8
+    with pytest.raises(intrinc.Error, match="negative power"):
+        run(True)
+
+
+@pytest.mark.parametrize("use", ["s", "s * 0.5", "min(s, 5.0)"])
+def test_a_float_that_varies_does_not_become_infinite(use):
+    run = scalar_kernel(f"s = 1e30\nif c:\n    s = -1e30\ny[()] = min({use}, 4.0)", "f16")
+    assert run(False) == 4
+    with pytest.raises(intrinc.Error, match="does not fit in f16"):
+        run(True)
+
+
+def test_a_mask_may_be_negative():
+    assert scalar_kernel("bit = 1\nif c:\n    bit = 4\ny[()] = u32(15) & ~bit", "u32")(True) == 11
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "y[()] = sum(2**61 for _ in range(count))",
+        "y[()] = sum(2**61 if i % 2 == 0 else 0 for i in range(2 * count))",
+        "y[()] = sum(2**60 for _ in range(count) for j in range(4) if j < 2)",
+        "w = 1\nif count > 1:\n    w = 2**61\ny[()] = sum(w for _ in range(count))",
+    ],
+)
+def test_a_sum_of_large_literals(body):
+    run = scalar_kernel(body, "f64", "count: i64")
     assert run(3) == 3 * 2.0**61
     with pytest.raises(intrinc.Error, match="beyond i64"):
         run(4)
@@ -113,7 +150,6 @@ def test_a_counter_in_a_noinline_function_is_checked_too():
         ("y[()] = -70000", "f16"),
         ("y[()] = f32(1e39)", "f32"),
         ("y[()] = 1.0 if c else 1e39", "bf16"),
-        ("s = 1.0\nif c:\n    s = -1e30\ny[()] = s", "f16"),
         ("y[()] = 1e999", "f64"),
         ("y[()] = 1e200 * 1e200", "f64"),
         ("y[()] = exp(1000)", "f64"),
@@ -159,6 +195,12 @@ def test_a_range_has_the_numbers_of_its_bounds(types, cases, machine):
     for bounds in cases:
         total = sum(range(*bounds)) % 2**64
         assert run(*bounds).tolist() == [len(range(*bounds)), total, total]
+
+
+@pytest.mark.parametrize("bounds", ["a, b", "2**63 - 1, b", "2**63 - 1, 2**63 + 2"])
+def test_the_variable_of_an_unsigned_range_is_its_number(bounds):
+    body = f"y[()] = sum(1 for i in range({bounds}) if i > 0)\nfor i in range({bounds}):\n    y[()] += f64(i) / 2**63"
+    assert scalar_kernel(body, "f64", "a: u64, b: u64")(2**63 - 1, 2**63 + 2) == 6
 
 
 def test_a_huge_u64_extent_does_not_become_an_empty_loop():

@@ -99,8 +99,8 @@ class Compilation:
         self.chooser = Chooser(registry.ops, registry.rules, self.settings, prefers_native=bool(tree.lowered))
         self.chooser.pinned = pinned
         context = Context(self.chooser, [], observer)
-        self.checked = run_passes(pipeline.MEANING, written, context)
-        lowered = run_passes(pipeline.SAFETY_AND_LOWERING, self.checked, context, earlier=pipeline.MEANING)
+        self.checked = run_passes(pipeline.SOURCE_TO_SOURCE, written, context)
+        lowered = run_passes(pipeline.SAFETY_AND_LOWERING, self.checked, context, earlier=pipeline.SOURCE_TO_SOURCE)
         self.job = Job(lowered, context.log, self.chooser, options, observer)
 
     def _missing_types(self, kernel: Kernel) -> Iterator[Diagnostic]:

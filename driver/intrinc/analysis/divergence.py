@@ -65,7 +65,7 @@ class Divergence:
         ramp = self.ramp(index)
         return ramp.stride if ramp else None
 
-    def _widen(self, thing: Node | Variable, lanes: int) -> None:
+    def _raise_lanes(self, thing: Node | Variable, lanes: int) -> None:
         if lanes > self.lanes(thing):
             self._lanes[thing] = lanes
             if not isinstance(thing, Value):
@@ -76,24 +76,24 @@ class Divergence:
         for node in block:
             match node:
                 case Value():
-                    self._widen(node, self._lanes_of_result(node))
+                    self._raise_lanes(node, self._lanes_of_result(node))
                 case Assign():
                     depth = self._declared_at_depth.setdefault(node.variable, len(control))
                     masks = () if node in self.unmasked else control[depth:]
-                    self._widen(node.variable, max((self.lanes(node.value), *masks)))
+                    self._raise_lanes(node.variable, max((self.lanes(node.value), *masks)))
                 case ExitIf() if loop:
-                    self._widen(loop, self.lanes(node.condition))
+                    self._raise_lanes(loop, self.lanes(node.condition))
                 case If():
                     for arm in node.blocks:
                         self._visit(arm, (*control, self.lanes(node.condition)), loop)
                 case _:
                     if isinstance(node, For | Reduce):
-                        self._widen(node, self.lanes(*node.range))
-                        self._widen(node.index, self.lanes(node.range.start))
+                        self._raise_lanes(node, self.lanes(*node.range))
+                        self._raise_lanes(node.index, self.lanes(node.range.start))
                     for inner in node.blocks:
                         self._visit(inner, (*control, self.lanes(node)), node)
                     if isinstance(node, Reduce):
-                        self._widen(node.result, self.lanes(*node.args))
+                        self._raise_lanes(node.result, self.lanes(*node.args))
 
     def _lanes_of_result(self, node: Value) -> int:
         match node.op:

@@ -6,6 +6,7 @@ it, as in Fourier-Motzkin elimination, until a constant is left. Arithmetic is e
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -19,8 +20,8 @@ from intrinc.ir.nodes import Range, Variable
 from intrinc.ir.types import boolean
 from intrinc.ir.value import Value
 
-COMPARISONS = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
-"""Each with its negation."""
+NEGATIONS = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+COMPARISONS = frozenset(NEGATIONS)
 
 _STEPS_FOR_A_PROOF = 200
 _MOST_CONDITIONS = 200
@@ -40,6 +41,7 @@ class Facts:
         self._facts: dict[int | None, dict[Hashable, Polynomial]] = defaultdict(dict)
         """By latest unknown. Of those that differ only in their constants, just the strongest is kept."""
         self._learned: list[_Learned] = []
+        self._nonzero: list[Polynomial] = []
         self._terms: dict[Value, Polynomial] = {}
         self._choices: dict[int, Value] = {}
         """The unknowns that equal one of their last two arguments."""
@@ -49,10 +51,11 @@ class Facts:
     @contextmanager
     def scope(self) -> Iterator[None]:
         """What is assumed inside is forgotten after."""
-        facts, terms = len(self._learned), len(self._terms)
+        facts, nonzero, terms = len(self._learned), len(self._nonzero), len(self._terms)
         try:
             yield
         finally:
+            del self._nonzero[nonzero:]
             while len(self._learned) > facts:
                 fact, replaced = self._learned.pop()
                 if replaced:
@@ -83,15 +86,24 @@ class Facts:
             elif condition.op == conjunction and len(pending) < _MOST_CONDITIONS:
                 pending += [(arg, truth) for arg in condition.args]
             elif condition.op in COMPARISONS and condition.args[0].type.is_integer:
-                relation = condition.op if truth else COMPARISONS[condition.op]
+                relation = condition.op if truth else NEGATIONS[condition.op]
                 self.assume_sign(relation, self._excess(condition))
 
     def assume_sign(self, relation: str, excess: Polynomial) -> None:
         """Learn that `excess` stands in this relation to 0."""
         if relation == "ne":
+            self._nonzero.append(excess)
             self.know(*(side - 1 for side in (excess, -excess) if self.proves(side)))
         else:
-            self.know(*_as_goals(relation, excess))
+            for fact in _as_goals(relation, excess):
+                self.know(fact, *self._projections(fact))
+
+    def _projections(self, fact: Polynomial) -> list[Polynomial]:
+        """What the fact says of its earlier unknowns alone: `ld >= n` gives `ld >= 0`."""
+        if fact.latest is None:
+            return []
+        cancelling = (fact + bound for bound in self._facts_about(fact.latest) if len(bound.unknowns) == 1)
+        return [each for each in cancelling if each.latest not in (fact.latest, None)]
 
     def assume_in(self, index: Value, range: Range) -> None:
         start, stop, position = self.term(range.start), self.term(range.stop), self.term(index)
@@ -168,12 +180,19 @@ class Facts:
         excess = self._excess(condition)
         if self.proves_sign(condition.op, excess):
             return True
-        return False if self.proves_sign(COMPARISONS[condition.op], excess) else None
+        return False if self.proves_sign(NEGATIONS[condition.op], excess) else None
 
     def proves_sign(self, relation: str, excess: Polynomial) -> bool:
         if relation == "ne":
-            return self.proves(excess - 1) or self.proves(-excess - 1)
+            return self._is_nonzero_by_form(excess) or self.proves(excess - 1) or self.proves(-excess - 1)
         return all(map(self.proves, _as_goals(relation, excess)))
+
+    def _is_nonzero_by_form(self, term: Polynomial) -> bool:
+        """By the GCD test, or because just that was assumed."""
+        step = math.gcd(*(factor for monomial, factor in term.terms.items() if monomial))
+        if step and term.offset % step:
+            return True
+        return any(known.equals(term) or known.equals(-term) for known in self._nonzero[-_FACTS_AT_EACH_END:])
 
     def proves(self, goal: Polynomial) -> bool:
         """Whether `goal >= 0` follows from what is known. False means only that no proof was found."""

@@ -27,9 +27,14 @@ class StaysUntyped(NamedTuple):
 
     is_float: bool
     magnitude: Magnitude
+    may_have_wrapped: bool
 
     def join(self, other: StaysUntyped) -> StaysUntyped:
-        return StaysUntyped(self.is_float or other.is_float, self.magnitude.join(other.magnitude))
+        return StaysUntyped(
+            is_float=self.is_float or other.is_float,
+            magnitude=self.magnitude.join(other.magnitude),
+            may_have_wrapped=self.may_have_wrapped or other.may_have_wrapped,
+        )
 
 
 class AlreadyReported(Exception):

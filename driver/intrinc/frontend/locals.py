@@ -8,22 +8,27 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from intrinc.errors import Error, Span
 from intrinc.frontend.context import AlreadyReported, Context, Meaning, StaysUntyped
+from intrinc.frontend.overflow import grown_beyond_i64
 from intrinc.frontend.syntax import Position
 from intrinc.frontend.untyped import Literal, Running, Scalar, Untyped, coerce, describe, require_fit
-from intrinc.ir.nodes import Assign, Buffer, Node, Variable
+from intrinc.ir.nodes import Assign, Buffer, Check, Node, Variable
 from intrinc.ir.types import Type, boolean, i64, u64
 from intrinc.ir.value import Value, const
+
+_MOST_SOURCES_FOLLOWED = 32
 
 
 class Cell(NamedTuple):
     variable: Variable
     untyped: StaysUntyped | None
     origin: Hashable
+    is_exact: Variable | None = None
+    """For an untyped integer that may outgrow i64: that it has not."""
 
 
 @dataclass
@@ -46,7 +51,7 @@ class Locals:
         self.mentioned: set[str] = set()
         self.broken: set[str] = set()
         self.copies: dict[Variable, list[Cell]] = {}
-        """For an untyped local, the others that it has been assigned to."""
+        """For an untyped local, the others that have been worked out from it."""
 
     @contextmanager
     def scope(self, end: Position | None = None, parallel: bool = False) -> Iterator[None]:
@@ -57,7 +62,7 @@ class Locals:
             self.scopes.pop()
 
     @contextmanager
-    def hiding(self, name: str, value: Value) -> Iterator[None]:
+    def hiding(self, name: str, value: Scalar) -> Iterator[None]:
         """For a generator's variable, which hides any local of that name for a while."""
         hidden = {name: self.assigned[name]} if name in self.assigned else {}
         self.assigned[name] = value
@@ -86,7 +91,8 @@ class Locals:
             return value
         advice = f"a local that varies and has no type is held in {value.type}: declare a type that holds the number"
         require_fit(cell.untyped.magnitude.literal, value.type, span, advice)
-        return Running(value, cell.untyped.magnitude)
+        check = Check(self.context.builder.read(cell.is_exact), grown_beyond_i64(span)) if cell.is_exact else None
+        return Running(value, cell.untyped.magnitude, check)
 
     def forget(self, names: Iterable[str]) -> None:
         """Control flow may have changed these locals."""
@@ -101,12 +107,17 @@ class Locals:
             self.assigned.pop(name, None)
 
     def define(self, name: str, meaning: Meaning, span: Span) -> None:
-        """A new local that hides any other of that name: a parameter or a loop's variable."""
+        """A new local that hides any other of that name, such as a parameter."""
         self.mentioned.add(name)
         if isinstance(meaning, Buffer | tuple):
             self.assigned[name] = meaning
         else:
             self._declare(self.scopes[-1], name, meaning, span)
+
+    def define_loop_variable(self, name: str, scalar: Scalar, span: Span) -> None:
+        self.mentioned.add(name)
+        integer_holder = scalar.value.type if isinstance(scalar, Running) else i64
+        self._declare(self.scopes[-1], name, scalar, span, integer_holder=integer_holder)
 
     def assign(self, name: str, meaning: Meaning, span: Span, declared: Type | None = None) -> None:
         self.mentioned.add(name)
@@ -133,9 +144,11 @@ class Locals:
             message = f"{what} {type}, but this is {describe(scalar)}"
             raise Error("type-mismatch", message, span, f"convert it with `{type}(...)`")
         else:
-            if cell.untyped and isinstance(scalar, Running) and scalar.value.op == "read":
-                self.copies.setdefault(scalar.value.variable, []).append(cell)
-            self.context.builder.assign(cell.variable, self._hold(name, cell, scalar, span))
+            if cell.untyped and isinstance(scalar, Running):
+                for source in _sources(scalar.value):
+                    self.copies.setdefault(source, []).append(cell)
+            for variable, value in self._hold(name, cell, scalar, span).items():
+                self.context.builder.assign(variable, value)
 
     def _infer(self, cell: Cell, found: Type | StaysUntyped) -> None:
         """Its copies learn too, or a delay line would take one more reading for each of its locals."""
@@ -164,7 +177,9 @@ class Locals:
             return self.scopes[0]
         return next(scope for scope in reversed(self.scopes) if scope.end is None or last <= scope.end)
 
-    def _declare(self, scope: Scope, name: str, scalar: Scalar, span: Span, origin: Hashable = None) -> None:
+    def _declare(
+        self, scope: Scope, name: str, scalar: Scalar, span: Span, origin: Hashable = None, integer_holder: Type = i64
+    ) -> None:
         origin = origin or (self.path, name, span)
         own = scalar.type if isinstance(scalar, Value) else _kind_of(scalar)
         inferred = own if isinstance(own, Type) else self.context.inferred.get(origin, own)
@@ -172,34 +187,43 @@ class Locals:
             cell = Cell(Variable(name, inferred), None, origin)
         else:
             kind = inferred.join(own) if isinstance(own, StaysUntyped) else inferred
-            cell = Cell(Variable(name, self._holder(kind)), kind, origin)
+            is_exact = Variable(f"{name}_is_exact", boolean) if kind.may_have_wrapped else None
+            cell = Cell(Variable(name, self._holder(kind, integer_holder)), kind, origin, is_exact)
         scope.cells[name] = cell
-        value = self._hold(name, cell, scalar, span)
-        if scope.nodes is self.context.builder.nodes:
-            self.context.builder.add(Assign(cell.variable, value, declares=True))
-        else:
-            scope.nodes.append(Assign(cell.variable, const(0, value.type), declares=True))
-            self.context.builder.assign(cell.variable, value)
+        for variable, value in self._hold(name, cell, scalar, span).items():
+            if scope.nodes is self.context.builder.nodes:
+                self.context.builder.add(Assign(variable, value, declares=True))
+            else:
+                scope.nodes.append(Assign(variable, const(0, value.type), declares=True))
+                self.context.builder.assign(variable, value)
 
-    def _holder(self, kind: StaysUntyped) -> Type:
+    def _holder(self, kind: StaysUntyped, integer_holder: Type) -> Type:
         if kind.is_float:
             return self.context.widest_float
-        return u64 if i64.max < kind.magnitude.literal <= u64.max else i64
+        return u64 if i64.max < kind.magnitude.literal <= u64.max else integer_holder
 
-    def _hold(self, name: str, cell: Cell, scalar: Scalar, span: Span) -> Value:
-        """Note that the local now holds `scalar`, and give the value to write to its variable."""
-        builder, type = self.context.builder, cell.variable.type
+    def _hold(self, name: str, cell: Cell, scalar: Scalar, span: Span) -> dict[Variable, Value]:
+        """Note that the local now holds `scalar`, and give what to write to its variables."""
         if cell.untyped:
             self.assigned[name] = scalar
-            # A literal that is too large is no mistake unless the variable is read, and is refused there.
-            if isinstance(scalar, Literal) and not (type is u64 and scalar.number < 0):
-                return const(scalar.number, type)
-            return coerce(builder, scalar, type, span)
-        value = self.assigned[name] = coerce(builder, scalar, type, span)
+            return self._untyped_contents(cell, scalar, span)
+        value = self.assigned[name] = coerce(self.context.builder, scalar, cell.variable.type, span)
         value.is_kept = True
         if value.name is None and value.op != "const" and not name.startswith("return"):
             value.name = name
-        return value
+        return {cell.variable: value}
+
+    def _untyped_contents(self, cell: Cell, scalar: Scalar, span: Span) -> dict[Variable, Value]:
+        type, is_exact = cell.variable.type, const(True, boolean)
+        if isinstance(scalar, Running) and scalar.check and scalar.value.type is type:
+            is_exact = scalar.check.condition
+            scalar = replace(scalar, check=None)
+        # A literal that is too large is no mistake unless the variable is read, and is refused there.
+        if isinstance(scalar, Literal) and not (type is u64 and scalar.number < 0):
+            value = const(scalar.number, type)
+        else:
+            value = coerce(self.context.builder, scalar, type, span)
+        return {cell.variable: value, cell.is_exact: is_exact} if cell.is_exact else {cell.variable: value}
 
     def flag(self, name: str) -> Variable:
         """A new variable for the compiler's own use, false to begin with."""
@@ -207,4 +231,14 @@ class Locals:
 
 
 def _kind_of(scalar: Untyped) -> StaysUntyped:
-    return StaysUntyped(scalar.is_float, scalar.magnitude.in_a_local())
+    may_have_wrapped = isinstance(scalar, Running) and scalar.check is not None
+    return StaysUntyped(scalar.is_float, scalar.magnitude.in_a_local(), may_have_wrapped)
+
+
+def _sources(value: Value) -> set[Variable]:
+    """Variables whose type an untyped value would take, if they had one."""
+    pending = [value]
+    for each in pending:
+        if len(pending) < _MOST_SOURCES_FOLLOWED:
+            pending += [arg for arg in each.args if arg.type is value.type]
+    return {each.variable for each in pending if each.op == "read"}

@@ -33,6 +33,9 @@ class Operations:
         untyped = [scalar for scalar in scalars if not isinstance(scalar, Value)]
         if op.name in COMPARISONS and types[0].is_integer and any(isinstance(each, Running) for each in scalars):
             return compare_exactly(builder, op.name, *(self.in_own_type(scalar, span) for scalar in scalars))
+        if op.name == "bitwise_and" and types[0].kind == "unsigned":
+            # The bits of a mask that the type does not hold make no difference, as in `x & ~bit`.
+            scalars = [convert(builder, x, types[0], span) if isinstance(x, Running) else x for x in scalars]
         if len(untyped) < len(scalars) or not (op.real or op.integer):
             args = [coerce(builder, scalar, type, span) for scalar, type in zip(scalars, types, strict=True)]
             return builder.apply(op.name, *args, max_ulp=max_ulp)
@@ -44,12 +47,13 @@ class Operations:
         value = builder.apply(op.name, *args, max_ulp=max_ulp)
         if value.type is boolean:
             return value
-        return Running(value, checked_result(builder, op.name, args, [each.magnitude for each in untyped], span))
+        outcome = checked_result(builder, op.name, args, [each.magnitude for each in untyped], span)
+        return Running(value, outcome.magnitude, outcome.check)
 
     def in_own_type(self, scalar: Scalar, span: Span) -> Value:
         """An integer in the type that it has or is held in. A literal takes i64, unless only u64 holds it."""
         if isinstance(scalar, Value | Running):
-            return scalar if isinstance(scalar, Value) else scalar.value
+            return scalar if isinstance(scalar, Value) else scalar.checked(self.context.builder)
         return convert(self.context.builder, scalar, u64 if scalar.magnitude.literal > i64.max else i64, span)
 
     def wide(self, *scalars: Scalar) -> Type:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from intrinc.errors import Span
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Check, Fault
+from intrinc.ir.nodes import Check, Fault, For, Reduce
 from intrinc.ir.types import Number, Type, boolean, f32, i64, u64
 from intrinc.ir.value import Value, const
 
@@ -19,6 +19,8 @@ _COUNTER = 1 << 47
 _ANY = 1 << 63
 # An f32 estimate of a result is off by far less than this share of it.
 _ESTIMATE_LIMIT = _ANY * (1 - 2.0**-16)
+# A sum of terms up to this size cannot leave i64 in any kernel that ends.
+_LARGEST_UNCHECKED_TERM = 1 << 20
 _PASS_AN_ARGUMENT_ON = ("min", "max", "select", "abs", "neg")
 _NEVER_GROW = ("floordiv", "mod", "right_shift", "min", "max", "select", "abs", "neg")
 _CAN_OVERFLOW = ("add", "sub", "mul", "pow", "left_shift", "floordiv", "abs", "neg")
@@ -30,7 +32,7 @@ class Magnitude(NamedTuple):
     bound: int = 0
     """For an integer, a bound on its absolute value."""
     literal: Number = 0
-    """The largest literal that it may be a copy of. One that every type but the 8-bit ones holds counts as 0."""
+    """The largest literal that it may be a copy of or, for a float, be worked out from. A small one counts as 0."""
 
     @staticmethod
     def of_literal(number: Number) -> Magnitude:
@@ -44,6 +46,10 @@ class Magnitude(NamedTuple):
         """Coarser, so that it settles after one more reading of a loop."""
         return self._replace(bound=_COUNTER if self.bound <= _COUNTER else _ANY)
 
+    @property
+    def may_wrap_a_sum(self) -> bool:
+        return self.bound > _COUNTER or abs(self.literal) > _LARGEST_UNCHECKED_TERM
+
     def summed(self) -> Magnitude:
         return Magnitude(_COUNTER if self.bound <= _SMALL else _ANY)
 
@@ -51,19 +57,33 @@ class Magnitude(NamedTuple):
 UNBOUNDED = Magnitude(_ANY)
 
 
+class Outcome(NamedTuple):
+    magnitude: Magnitude
+    check: Check | None = None
+    """What must hold before the result is used."""
+
+
 def checked_result(
     builder: Builder, op: str, args: Sequence[Value], magnitudes: Sequence[Magnitude], span: Span
-) -> Magnitude:
-    """The magnitude of an operation on untyped values. If the result could wrap, this adds a check that it does not."""
-    literal = max((each.literal for each in magnitudes), key=abs) if op in _PASS_AN_ARGUMENT_ON else 0
+) -> Outcome:
+    """What is known of an operation on untyped values."""
+    largest_literal = max((each.literal for each in magnitudes), key=abs)
     if args[0].type.is_float:
-        return Magnitude(0, literal)
+        return Outcome(Magnitude(0, largest_literal))
     bound = _bound(op, [each.bound for each in magnitudes])
-    if bound >= _ANY and op in _CAN_OVERFLOW:
-        builder.span = None
-        message = "this has no type, and has grown beyond i64: declare a type for it, and it wraps"
-        builder.add(Check(_does_not_wrap(builder, op, args), Fault(message, span, "overflow")))
-    return Magnitude(min(bound, _ANY), literal)
+    magnitude = Magnitude(min(bound, _ANY), largest_literal if op in _PASS_AN_ARGUMENT_ON else 0)
+    if bound < _ANY or op not in _CAN_OVERFLOW:
+        return Outcome(magnitude)
+    builder.span = None
+    if op == "pow":
+        base, exponent = args
+        message = "an integer with no type is raised to a negative power: write the base as a float"
+        builder.add(Check((exponent >= 0) | (abs(base) == 1), Fault(message, span, "overflow")))
+    return Outcome(magnitude, Check(_does_not_wrap(builder, op, args), grown_beyond_i64(span)))
+
+
+def grown_beyond_i64(span: Span) -> Fault:
+    return Fault("this has no type, and has grown beyond i64: declare a type for it, and it wraps", span, "overflow")
 
 
 def _bound(op: str, bounds: list[int]) -> int:
@@ -92,11 +112,26 @@ def _does_not_wrap(builder: Builder, op: str, args: Sequence[Value]) -> Value:
     return (abs(estimate) < _ESTIMATE_LIMIT) | (first == 0)
 
 
-def check_sum(builder: Builder, term: Magnitude, count: Value, span: Span) -> None:
-    """For a sum of at most `count` literals."""
-    if term.bound > _SMALL:
-        message = "this sum has no type, and could grow beyond i64: give its terms a type, and it wraps"
-        builder.add(Check(count <= i64.max // term.bound, Fault(message, span, "overflow")))
+def checked_sum(builder: Builder, reduce: Reduce, span: Span) -> Value:
+    """Add up the terms of a sum in order, and stop the kernel if that wraps."""
+    total = builder.declare("total", const(0, i64))
+    with builder.block(list(reduce.test), repeats=True) as body, builder.when(reduce.keep):
+        builder.nodes += reduce.body
+        args = builder.read(total), reduce.element
+        builder.span = None
+        builder.add(Check(_does_not_wrap(builder, "add", args), grown_beyond_i64(span)))
+        builder.assign(total, builder.apply("add", *args))
+    builder.add(For(reduce.index, reduce.range, tuple(body), parallel=False))
+    return builder.read(total)
+
+
+def check_stays_finite(builder: Builder, wide: Value, narrow: Value, span: Span, is_used: Value | None) -> None:
+    """Stop the kernel if rounding to a narrower float has made a number infinite."""
+    fits = abs(narrow) != math.inf
+    if wide.type.is_float:
+        fits |= abs(wide) == math.inf
+    message = f"this has no type of its own, and does not fit in {narrow.type}: for infinity, write `inf`"
+    builder.add(Check(fits if is_used is None else fits | ~is_used, Fault(message, span, "overflow")))
 
 
 def check_fits(builder: Builder, value: Value, type: Type, span: Span, is_used: Value | None) -> None:

@@ -11,12 +11,11 @@ from intrinc.errors import Error, Span
 from intrinc.frontend import syntax
 from intrinc.frontend.context import Meaning
 from intrinc.frontend.expressions import Expressions
-from intrinc.frontend.overflow import UNBOUNDED, check_sum
+from intrinc.frontend.overflow import UNBOUNDED, checked_sum
 from intrinc.frontend.ranges import Counting, count_over
 from intrinc.frontend.untyped import Running, Scalar, coerce
 from intrinc.ir.builder import make_range
 from intrinc.ir.nodes import Reduce, Reduction
-from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import Type, boolean, f32, i64, u8, u64
 from intrinc.ir.value import Value, const
 
@@ -79,7 +78,7 @@ class Reductions(Expressions):
         assert isinstance(found, Value)
         within = [builder.declare("place", none) for _ in rest]
         if rest:
-            with builder.when(found >= 0), self.locals.hiding(self._variable(clause), counting.position(found)):
+            with builder.when(found >= 0), self.locals.hiding(self._variable(clause), counting.variable(found)):
                 for variable, index in zip(within, self._locate(kind, term, rest, span), strict=True):
                     builder.assign(variable, index)
         position = counting.position(found)
@@ -103,7 +102,7 @@ class Reductions(Expressions):
         """One `for` of a reduction. It leaves out an index if a filter fails, or the `not_empty` give nothing."""
         builder, name, true = self.context.builder, self._variable(clause), const(True, boolean)
         index = Value("bound", i64, name=name, span=span)
-        with builder.block() as test, self.locals.hiding(name, counting.position(index)):
+        with builder.block() as test, self.locals.hiding(name, counting.variable(index)):
             keep = true
             for condition in clause.ifs:
                 keep = self.short_circuit("bitwise_and", keep, partial(self.condition, condition))
@@ -113,22 +112,26 @@ class Reductions(Expressions):
                     keep,
                     lambda: self.convert(self._reduce(Reduction.MAX, lambda: true, not_empty, span), boolean, span),
                 )
-        with builder.block() as body, self.locals.hiding(name, counting.position(index)):
+        with builder.block() as body, self.locals.hiding(name, counting.variable(index)):
             scalar = term()
             element = scalar if isinstance(scalar, Value) else coerce(builder, scalar, self.wide(scalar), span)
             accumulated = self.convert(element, _accumulator(kind, element.type), span)
         result = Value("bound", i64 if kind.gives_index else accumulated.type, span=span)
-        builder.add(Reduce(result, kind, index, counting.range, tuple(test), keep, tuple(body), accumulated))
+        reduce = Reduce(result, kind, index, counting.range, tuple(test), keep, tuple(body), accumulated)
+        if kind is Reduction.SUM and _may_wrap_a_sum(scalar):
+            return Running(checked_sum(builder, reduce, span))
+        builder.add(reduce)
         if kind.gives_index:
             return result
         if isinstance(scalar, Value):
             return result if kind is Reduction.SUM else self.convert(result, element.type, span)
         if kind is not Reduction.SUM:
             return Running(result, scalar.magnitude.join(UNBOUNDED))
-        if not isinstance(scalar, Running):
-            builder.span = None
-            check_sum(builder, scalar.magnitude, trip_count(counting.range), span)
         return Running(result, scalar.magnitude.summed())
+
+
+def _may_wrap_a_sum(term: Scalar) -> bool:
+    return not isinstance(term, Value) and not term.is_float and term.magnitude.may_wrap_a_sum
 
 
 def _accumulator(kind: Reduction, type: Type) -> Type:

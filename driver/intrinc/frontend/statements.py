@@ -236,7 +236,7 @@ class Body(Calls):
         before.update((name, None) for name in changed if all(name in assigned for assigned in survivors))
         self.locals.forget(changed)
 
-    def _loop_body(self, node: ast.For | ast.While, variables: dict[str, Value], parallel: bool = False) -> _OpenLoop:
+    def _loop_body(self, node: ast.For | ast.While, variables: dict[str, Scalar], parallel: bool = False) -> _OpenLoop:
         """Read a loop's body into the open block, and leave the locals as they are after the loop."""
         effects, endless = syntax.effects(node), isinstance(node, ast.While) and syntax.is_true(node.test)
         self.locals.drop(effects.loop_variables)
@@ -248,7 +248,7 @@ class Body(Calls):
         try:
             with self._nested(node.body, closed=not endless, parallel=parallel):
                 for name, value in variables.items():
-                    self.locals.define(name, value, self.span(node))
+                    self.locals.define_loop_variable(name, value, self.span(node))
                 if isinstance(node, ast.While) and not endless:
                     builder.add(ExitIf(~self.condition(node.test)))
                 self.block(node.body)
@@ -274,7 +274,7 @@ class Body(Calls):
             raise Error("arguments", "a loop needs one variable for each extent", self.span(node.iter), advice)
         indices = [Value("bound", i64, name=name, span=self.span(node)) for name in names]
         with builder.block(repeats=True) as nodes:
-            values = indices if parallel else [counting.position(indices[0])]
+            values: Sequence[Scalar] = indices if parallel else [counting.variable(indices[0])]
             self._loop_body(node, dict(zip(names, values, strict=True)), parallel)
         builder.add(_nest(indices, ranges, tuple(nodes), parallel))
 

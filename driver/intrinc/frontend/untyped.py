@@ -9,8 +9,9 @@ from typing import TypeAlias
 
 from intrinc.errors import Error, Span
 from intrinc.frontend import limits
-from intrinc.frontend.overflow import UNBOUNDED, Magnitude, check_fits
+from intrinc.frontend.overflow import UNBOUNDED, Magnitude, check_fits, check_stays_finite
 from intrinc.ir.builder import Builder
+from intrinc.ir.nodes import Check
 from intrinc.ir.ops import Op
 from intrinc.ir.types import Number, Type, boolean, f64
 from intrinc.ir.value import Value, const
@@ -52,10 +53,18 @@ class Running:
 
     value: Value
     magnitude: Magnitude = UNBOUNDED
+    check: Check | None = None
+    """That the value has not wrapped. It waits for a use, since a loop's last `p *= 10` may never have one."""
 
     @property
     def is_float(self) -> bool:
         return self.value.type.is_float
+
+    def checked(self, builder: Builder, is_used: Value | None = None) -> Value:
+        if self.check:
+            holds = self.check.condition
+            builder.add(Check(holds if is_used is None else holds | ~is_used, self.check.fault))
+        return self.value
 
 
 Untyped: TypeAlias = Literal | Choice | Running
@@ -74,14 +83,15 @@ def coerce(builder: Builder, scalar: Scalar, type: Type, span: Span, is_used: Va
         if scalar.type is type:
             return scalar
     elif type is not boolean and (type.is_float or not scalar.is_float):
+        converted = convert(builder, scalar, type, span, is_used)
         if isinstance(scalar, Running) and type.is_integer and type is not scalar.value.type:
             check_fits(builder, scalar.value, type, span, is_used)
-        return convert(builder, scalar, type, span)
+        return converted
     advice = "compare it, as in `x != 0`" if type is boolean else f"convert it with `{type}(...)`"
     raise Error("type-mismatch", f"expected {type}, found {describe(scalar)}", span, advice)
 
 
-def convert(builder: Builder, scalar: Scalar, type: Type, span: Span) -> Value:
+def convert(builder: Builder, scalar: Scalar, type: Type, span: Span, is_used: Value | None = None) -> Value:
     """What `f32(scalar)` and its kin mean."""
     match scalar:
         case Literal():
@@ -91,9 +101,10 @@ def convert(builder: Builder, scalar: Scalar, type: Type, span: Span) -> Value:
             arms = (convert(builder, arm, type, span) for arm in (scalar.then, scalar.otherwise))
             return builder.apply("select", scalar.condition, *arms)
         case Running():
-            if type.is_float:
-                require_fit(scalar.magnitude.literal, type, span)
-            return builder.cast("convert", scalar.value, type)
+            converted = builder.cast("convert", scalar.checked(builder, is_used), type)
+            if type.is_float and math.isinf(type.fit(scalar.magnitude.literal)):
+                check_stays_finite(builder, scalar.value, converted, span, is_used)
+            return converted
     return builder.cast("convert", scalar, type)
 
 

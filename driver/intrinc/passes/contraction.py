@@ -6,19 +6,25 @@ A fused product is not rounded. So if the kernel may also use the same product r
     y[j] = exp(x[j] * s - top)                  # Fused, the largest element would not give exp(0).
 
 Such a product is left alone. To find it however it is spelt, values are numbered by congruence closure, with no regard
-to indices, signs, or the order of factors.
+to indices, signs, or the order of factors. A greatest or least of sums, such as `x[j] * s + bias[j]`, rounds their
+products too.
 """
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from intrinc.analysis.facts import COMPARISONS
 from intrinc.ir.nodes import Assign, Node, Program, Reduce, Reduction, Store, referenced, walk
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
+
+_SELECTIONS = ("min", "max", "fmin", "fmax")
 
 
 class _Product(NamedTuple):
@@ -46,7 +52,7 @@ def contract(program: Program, context: Context) -> Program:
     results = [function.result for function in functions if function.result is not None]
     rounded = [product.value for use in (*_rounded_uses(nodes, fusions), *results) if (product := _product(use))]
     numbering = _Numbering(nodes)
-    rounded_classes = set(map(numbering.class_of, rounded))
+    rounded_classes = set(map(numbering.class_of, rounded)) | _rounded_in_selected_sums(nodes, fusions, numbering)
     safe = {
         node: each for node, each in fusions.items() if numbering.class_of(each.product.value) not in rounded_classes
     }
@@ -92,6 +98,51 @@ def _rounded_uses(nodes: list[Node], fusions: dict[Value, _Fusion]) -> Iterator[
             yield from node.args
 
 
+def _rounded_in_selected_sums(nodes: list[Node], fusions: dict[Value, _Fusion], numbering: _Numbering) -> set[int]:
+    """The classes of the products that are a term of a selected sum, and that elsewhere meet such a sum."""
+    terms_of: dict[int, set[int]] = defaultdict(set)
+    sums_of: dict[int, set[int]] = defaultdict(set)
+    sums = [node for node in nodes if isinstance(node, Value) and node.op in ("add", "sub", "fma")]
+    for total in (each for each in sums if each.type.is_float):
+        for term in total.args[-1:] if total.op == "fma" else total.args:
+            terms_of[numbering.class_of(total)].add(numbering.class_of(term))
+            sums_of[numbering.class_of(term)].add(numbering.class_of(total))
+    selected = {numbering.class_of(value) for value in _candidates(nodes) if value.type.is_float}
+    within_selected, around_selected = _reachable(selected, terms_of), _reachable(selected, sums_of)
+
+    selected_uses: dict[int, set[Value]] = defaultdict(set)
+    for total in (each for each in sums if numbering.class_of(each) in within_selected):
+        if total in fusions:
+            selected_uses[numbering.class_of(fusions[total].product.value)].add(total)
+        elif total.op == "fma":
+            selected_uses[numbering.class_of(numbering.product_of(*total.args[:2]))].add(total)
+    found = set()
+    for total, fusion in fusions.items():
+        product, addend = numbering.class_of(fusion.product.value), total.args[1 - fusion.position]
+        if numbering.class_of(addend) in around_selected and any(use is not total for use in selected_uses[product]):
+            found.add(product)
+    return found
+
+
+def _candidates(nodes: list[Node]) -> Iterator[Value]:
+    """The values that a greatest or a least may be chosen from."""
+    for node in nodes:
+        if isinstance(node, Reduce) and node.kind is not Reduction.SUM:
+            yield node.element
+        elif isinstance(node, Value) and (node.op in _SELECTIONS or node.op in COMPARISONS):
+            yield from node.args
+
+
+def _reachable(roots: Iterable[int], edges: Mapping[int, set[int]]) -> set[int]:
+    found = set(roots)
+    pending = list(found)
+    while pending:
+        new = edges.get(pending.pop(), set()) - found
+        found |= new
+        pending += new
+    return found
+
+
 def _fused(copier: Transform, node: Value, fusion: _Fusion) -> Value:
     product, addend = fusion.product, copier[node.args[1 - fusion.position]]
     is_negated = product.is_negated
@@ -101,6 +152,13 @@ def _fused(copier: Transform, node: Value, fusion: _Fusion) -> Value:
         is_negated = not is_negated
     left = -copier[product.left] if is_negated else copier[product.left]
     return copier.builder.apply("muladd", left, copier[product.right], addend)
+
+
+def _is_exact_factor(thing: Hashable) -> bool:
+    if not isinstance(thing, Value) or thing.op != "const":
+        return False
+    significand, _ = math.frexp(abs(thing.number))
+    return significand in (0, 0.5, math.inf)
 
 
 class _Numbering:
@@ -128,9 +186,12 @@ class _Numbering:
             number = self._parents[number]
         return number
 
+    def product_of(self, left: Value, right: Value) -> Hashable:
+        return ("mul", frozenset(map(self.class_of, (left, right))))
+
     def _join(self, value: Value, other: Hashable) -> None:
-        """A constant joins nothing, or all the sums that start at 0 would be one."""
-        if not value.type.is_float or any(isinstance(each, Value) and each.op == "const" for each in (value, other)):
+        """A factor that needs no rounding joins nothing, or all the sums that start at 0 would be one."""
+        if not value.type.is_float or _is_exact_factor(value) or _is_exact_factor(other):
             return
         # The older class keeps its number, so that what was worked out from it stays valid.
         older, newer = sorted((self.class_of(value), self.class_of(other)))
@@ -167,5 +228,5 @@ class _Numbering:
                 return [arg for arg in value.args if arg.type.is_float]
         product = _product(value)
         if product:
-            return [("mul", frozenset(map(self.class_of, (product.left, product.right))))]
+            return [self.product_of(product.left, product.right)]
         return [(value.op, value.attr, value.type, frozenset(map(self.class_of, value.args)))]

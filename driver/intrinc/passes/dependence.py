@@ -6,23 +6,39 @@ differ in some index. Where that fails, it is tried for each direction vector of
 
 from __future__ import annotations
 
-from collections import ChainMap, defaultdict
+import math
+from collections import ChainMap, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from intrinc.analysis.facts import Facts
-from intrinc.analysis.forms import Forms
+from intrinc.analysis.forms import Forms, as_division
 from intrinc.analysis.intervals import Interval
 from intrinc.analysis.polynomial import Polynomial
-from intrinc.ir.nodes import Buffer, CountedLoop, For, MemoryAccess, Node, Range, accesses, inside, memory_access
+from intrinc.ir.nodes import (
+    Assign,
+    Buffer,
+    CountedLoop,
+    For,
+    MemoryAccess,
+    Node,
+    Range,
+    Variable,
+    accesses,
+    inside,
+    memory_access,
+)
 from intrinc.ir.types import u64
 from intrinc.ir.value import Value
 from intrinc.passes.transform import WithFacts
 
 # Each access takes a copy of the body.
-_MOST_ACCESSES_TO_PAIR = 24
+_MOST_ACCESSES_TO_PAIR = 64
 _MOST_DIRECTIONS = 2
+_MOST_REMAINDERS = 4
 # No loop runs for long enough that a stride of this size would wrap around to the same element.
 _LARGEST_STRIDE = 1 << 14
 _WITHOUT_WRAPPING_TO_0 = Interval(-u64.max, u64.max)
@@ -37,6 +53,21 @@ class _Site(NamedTuple):
     indices: tuple[Value, ...]
     inner_loops: tuple[Value, ...]
     """The indices of the loops between the tested one and the access."""
+    remainders: tuple[Value, ...]
+    """The last few that the iteration has worked out, for its indices or its conditions."""
+
+
+class _Remainder(NamedTuple):
+    value: Polynomial
+    dividend: Polynomial
+    divisor: Polynomial
+
+
+class _Invariants(NamedTuple):
+    """What the loop reads and never writes. Every iteration sees the same there."""
+
+    reads: dict[Variable, Value]
+    read_only: dict[Buffer, Buffer]
 
 
 def contended_buffers(loop: For, outside: WithFacts) -> list[Buffer]:
@@ -71,10 +102,11 @@ class _Tester:
     def __init__(self, loop: For, outside: WithFacts) -> None:
         self._loop, self._outside, self._facts = loop, outside, outside.facts
         self._forms = Forms()
+        self._invariants = _invariants(loop, outside)
 
     def _iteration(self, visit: Callable[[_Site], None], after: Value | None = None) -> None:
         """Copy the body for some iteration, later than `after`, and visit each access while its facts hold."""
-        probe = _Probe(self._outside, self._loop, visit)
+        probe = _Probe(self._outside, self._loop, self._invariants, visit)
         with self._facts.scope():
             self._facts.assume_in(probe.iteration, self._outside.range_of(self._loop))
             if after is not None:
@@ -136,34 +168,70 @@ class _Tester:
                 if self._facts.proves_sign("ne", distance) or self._differ_modulo(one, other):
                     return True
                 self._facts.assume_sign("eq", distance)
-        return False
+            pairs = product(self._remainders(first), self._remainders(second))
+            return any(self._cannot_be_equal_yet_are(one, other) for one, other in pairs)
+
+    def _remainders(self, site: _Site) -> Iterator[_Remainder]:
+        term = self._facts.term
+        in_indices = [unknown for index in site.indices for unknown in self._forms.unknowns(self._forms[index])]
+        for value in dict.fromkeys(filter(_is_remainder, (*in_indices, *site.remainders))):
+            division = as_division(value)
+            if division:
+                yield _Remainder(term(value), term(division.dividend), Polynomial.of(division.divisor))
+            else:
+                yield _Remainder(term(value), term(value.args[0]), term(value.args[1]))
+
+    def _cannot_be_equal_yet_are(self, one: _Remainder, other: _Remainder) -> bool:
+        """Numbers that are nearer than the divisor have the same remainder only if they are the same."""
+        facts, gap = self._facts, other.dividend - one.dividend
+        if not one.divisor.equals(other.divisor) or not facts.proves_sign("eq", other.value - one.value):
+            return False
+        is_near = facts.proves_sign("lt", gap - one.divisor) and facts.proves_sign("gt", gap + one.divisor)
+        return is_near and facts.proves_sign("ne", gap)
 
     def _differ_modulo(self, one: Value, other: Value) -> bool:
         """An offset that may wrap hides the indices from the facts, but cancels in their forms."""
         distance = _in_terms(self._forms[other] - self._forms[one], self._forms, self._facts)
-        return self._facts.proves_sign("ne", distance) and self._facts.fits(distance, _WITHOUT_WRAPPING_TO_0)
+        if not self._facts.proves_sign("ne", distance):
+            return False
+        # With small factors, an index leaves its buffer, which stops the kernel, long before it comes round again.
+        has_small_factors = all(abs(factor) <= _LARGEST_STRIDE for factor in distance.terms.values())
+        return has_small_factors or self._facts.fits(distance, _WITHOUT_WRAPPING_TO_0)
+
+
+def _is_remainder(value: Value) -> bool:
+    division = as_division(value)
+    return division.is_remainder if division else value.op == "mod" and value.type.is_integer
+
+
+def _invariants(loop: For, outside: WithFacts) -> _Invariants:
+    nodes = list(inside(loop))
+    assigned = {node.variable for node in nodes if isinstance(node, Assign)}
+    read = dict.fromkeys(node.variable for node in nodes if isinstance(node, Value) and node.op == "read")
+    reads = {each: outside.builder.read(outside.variables.get(each, each)) for each in read if each not in assigned}
+    found = list(accesses(nodes))
+    unwritten = {access.buffer for access in found} - {access.buffer for access in found if access.writes}
+    return _Invariants(reads, {buffer: replace(buffer, access="in") for buffer in unwritten})
 
 
 def _in_terms(form: Polynomial, forms: Forms, facts: Facts) -> Polynomial:
     terms = {unknown.serial: facts.term(unknown) for unknown in forms.unknowns(form)}
     total = Polynomial.of(0)
     for monomial, coefficient in form.terms.items():
-        product = Polynomial.of(coefficient)
-        for serial in monomial:
-            product *= terms[serial]
-        total += product
+        total += math.prod(map(terms.__getitem__, monomial), start=Polynomial.of(coefficient))
     return total
 
 
 class _Probe(WithFacts):
     """Makes a copy that is thrown away, only to see each access with what is known there."""
 
-    def __init__(self, outside: WithFacts, loop: For, visit: Callable[[_Site], None]) -> None:
+    def __init__(self, outside: WithFacts, loop: For, invariants: _Invariants, visit: Callable[[_Site], None]) -> None:
         super().__init__(outside.builder, outside.context, outside.source)
-        self.facts, self._visit = outside.facts, visit
+        self.facts, self._invariants, self._visit = outside.facts, invariants, visit
         self.values, self.variables = ChainMap({}, outside.values), ChainMap({}, outside.variables)
         self.iteration = self.bind(loop.index)
         self._inner_loops: list[Value] = []
+        self._remainders: deque[Value] = deque(maxlen=_MOST_REMAINDERS)
 
     @contextmanager
     def iterating(self, loop: CountedLoop, index: Value, range: Range) -> Iterator[None]:
@@ -175,5 +243,16 @@ class _Probe(WithFacts):
     def node(self, node: Node) -> None:
         access = memory_access(node)
         if access and access.buffer.is_writable:
-            self._visit(_Site(access, self.iteration, self.each(access.indices), tuple(self._inner_loops)))
+            indices = self.each(access.indices)
+            self._visit(_Site(access, self.iteration, indices, tuple(self._inner_loops), tuple(self._remainders)))
         super().node(node)
+
+    def value(self, node: Value) -> Value:
+        if node.op == "read" and node.variable in self._invariants.reads:
+            return self._invariants.reads[node.variable]
+        if node.op == "load" and node.buffer in self._invariants.read_only:
+            return self.builder.load(self._invariants.read_only[node.buffer], *self.each(node.args))
+        copy = super().value(node)
+        if _is_remainder(copy):
+            self._remainders.append(copy)
+        return copy

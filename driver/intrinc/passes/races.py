@@ -45,7 +45,7 @@ class ResolveRaces(WithFacts):
         if additions is not None and self._prefers_atomics(node):
             for store in additions.keys() - self._atomic.keys():
                 reason = f"iterations may add to the same element of `{store.buffer.name}`"
-                self.remark("atomic", store.span, f"{reason}, so the addition is atomic")
+                self.remark("atomic", store.span if node.index.span else None, f"{reason}, so the addition is atomic")
             self._atomic |= additions
             return super().counted(node)
         reason = f"an iteration may read an element of `{contended[0].name}` that another writes"

@@ -18,6 +18,7 @@ from itertools import islice
 
 from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import If, Kernel, Program, accesses, walk
+from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure
 from intrinc.ir.types import boolean, i32, i64
 from intrinc.ir.value import Value, const
@@ -51,7 +52,8 @@ class VersionNarrowIndices(Transform):
 
     def body(self) -> None:
         are_large = op.unlikely(~self._sizes_are_small())
-        self.builder.add(If(are_large, self.rewritten(self.source.body), self.rewritten(self.source.body)))
+        slow = _Unremarked(self.builder).rewritten(self.source.body)
+        self.builder.add(If(are_large, slow, self.rewritten(self.source.body)))
         span = next((part.span for part in self._narrow if part.op == "convert"), None)
         self.remark("version", span, "indices in 32 bits can wrap, so sizes near 2**31 or above get a slower copy")
 
@@ -72,6 +74,15 @@ class VersionNarrowIndices(Transform):
             probe.facts.assume(assumption)
             probe.inline(self.source.body)
         return probe.wrapping
+
+
+class _Unremarked(Rewriter):
+    """A copy whose loops have no place in the source, so that the report speaks only of the loops that usually run."""
+
+    def bind(self, bound: Value) -> Value:
+        copy = super().bind(bound)
+        copy.span = None
+        return copy
 
 
 class _Probe(Simplify):

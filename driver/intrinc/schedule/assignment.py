@@ -25,13 +25,13 @@ from intrinc.lowering.formula import op
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import (
+    AccessPattern,
     Pattern,
-    Walk,
+    access_patterns,
     body_of,
     can_spread,
     guessed_trip_count,
     has_spread_loop,
-    memory_walks,
     scatter_cost,
     with_frequencies,
 )
@@ -91,7 +91,7 @@ class AssignLanes(Transform):
                 self._costs_of(each).least * frequency * guessed_trip_count(each)
                 for each, frequency in _next_candidates(body_of(loop))
             ]
-            self._costs[loop] = _Costs(scatter_cost(memory_walks(loop)), sum(inner) if inner else None)
+            self._costs[loop] = _Costs(scatter_cost(access_patterns(loop)), sum(inner) if inner else None)
         return self._costs[loop]
 
     def _is_tie(self, loop: For) -> bool:
@@ -146,14 +146,14 @@ def _next_candidates(block: Block, frequency: int = 1) -> Iterator[tuple[Counted
 
 def _mostly_scatters(loop: For) -> bool:
     """Whether more of the work would be done one lane at a time than on whole vectors."""
-    walks = memory_walks(loop)
+    patterns = access_patterns(loop)
     arithmetic = sum(frequency for node, frequency in with_frequencies(loop.body) if _is_data_arithmetic(node))
-    on_vectors = arithmetic + _count(walks, Pattern.CONTIGUOUS) + _count(walks, Pattern.STRIDED)
-    return on_vectors < _count(walks, Pattern.SCATTERED)
+    on_vectors = arithmetic + _count(patterns, Pattern.CONTIGUOUS) + _count(patterns, Pattern.STRIDED)
+    return on_vectors < _count(patterns, Pattern.SCATTERED)
 
 
-def _count(walks: list[Walk], pattern: Pattern) -> int:
-    return sum(each.frequency for each in walks if each.pattern is pattern)
+def _count(patterns: list[AccessPattern], pattern: Pattern) -> int:
+    return sum(each.frequency for each in patterns if each.pattern is pattern)
 
 
 def _is_data_arithmetic(node: object) -> bool:

@@ -29,14 +29,19 @@ class OpenBranches(Transform):
         return isinstance(node, If) and fills_machine(node, self.context) and not is_choice_of_loops(node, self.context)
 
     def _inline_under(self, taken: Value, block: Block) -> None:
+        is_always_taken = taken.constant is True
         for node in block:
             declares = isinstance(node, Assign) and node.declares
             is_harmless = is_pure(node) or declares or (isinstance(node, Value) and node.op == "read")
-            if isinstance(node, If) and fills_machine(node, self.context) and (self._opens(node) or not taken.constant):
+            if (
+                isinstance(node, If)
+                and fills_machine(node, self.context)
+                and (self._opens(node) or not is_always_taken)
+            ):
                 condition = self[node.condition]
                 self._inline_under(taken & condition, node.then)
                 self._inline_under(taken & ~condition, node.otherwise)
-            elif taken.constant or is_harmless:
+            elif is_always_taken or is_harmless:
                 self.node(node)
             elif isinstance(node, For | Reduce) and fills_machine(node, self.context):
                 self.copy_loop(node, make_range(0, select(taken, self[node.range.stop], 0)))

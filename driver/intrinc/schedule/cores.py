@@ -123,6 +123,7 @@ class ShareAmongCores(Transform):
         assert isinstance(node, For)
         extent = trip_count(self.range_of(node))
         parts = select(self._stage == WHOLE, 1, op.max(self._parts, 1))
+        # At least the ceiling of the quotient, with no sum that could overflow.
         share = extent // parts + 1
         # With few iterations, rounding would leave threads idle, unless lanes take the iterations anyway.
         rounded = round_up(share, _GRAIN)

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from intrinc.ir.nodes import For, walk
 from intrinc.passes.transform import Transform
-from intrinc.schedule.loops import can_spread, memory_walks, perfectly_nested, scatter_cost
+from intrinc.schedule.loops import access_patterns, can_spread, perfectly_nested, scatter_cost
 
 
 class Interchange(Transform):
@@ -43,7 +43,7 @@ def _best_order(loop: For) -> list[For] | None:
     if len(movable) < 2:
         return None
     innermost_body = nest[-1].body
-    costs = {at: scatter_cost(memory_walks(replace(nest[at], body=innermost_body))) for at in movable}
+    costs = {at: scatter_cost(access_patterns(replace(nest[at], body=innermost_body))) for at in movable}
     last = movable[-1]
     best = min(reversed(movable), key=costs.__getitem__)
     if best == last:

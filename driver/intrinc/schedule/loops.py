@@ -68,24 +68,24 @@ class Pattern(Enum):
     SCATTERED = "far apart, or anywhere"
 
 
-class Walk(NamedTuple):
+class AccessPattern(NamedTuple):
     access: MemoryAccess
     pattern: Pattern
     stride: int | None
     frequency: int
 
 
-def memory_walks(loop: CountedLoop) -> list[Walk]:
+def access_patterns(loop: CountedLoop) -> list[AccessPattern]:
     """How the loop's iterations move through each array. Tables are small, and are left out."""
     body = body_of(loop)
     divergence = Divergence(body, loop.index)
-    walks = []
+    patterns = []
     for node, frequency in with_frequencies(body):
         access = memory_access(node)
         if access and access.buffer.access != "table":
             stride = divergence.stride(access.indices[0])
-            walks.append(Walk(access, _pattern(stride), stride, frequency))
-    return walks
+            patterns.append(AccessPattern(access, _pattern(stride), stride, frequency))
+    return patterns
 
 
 def _pattern(stride: int | None) -> Pattern:
@@ -94,7 +94,7 @@ def _pattern(stride: int | None) -> Pattern:
     return {0: Pattern.UNIFORM, 1: Pattern.CONTIGUOUS}.get(abs(stride), Pattern.STRIDED)
 
 
-def scatter_cost(walks: list[Walk]) -> int:
+def scatter_cost(patterns: list[AccessPattern]) -> int:
     """How much worse than contiguous the accesses are, if this loop takes the lanes."""
     penalties = {Pattern.STRIDED: 1, Pattern.SCATTERED: 2}
-    return sum(penalties.get(each.pattern, 0) * each.frequency for each in walks)
+    return sum(penalties.get(each.pattern, 0) * each.frequency for each in patterns)

@@ -29,61 +29,125 @@ from intrinc.schedule.unroll import Unroll
 from intrinc.schedule.vectorise import Vectorise
 from intrinc.schedule.widen import widen_program
 
-INDEPENDENT, SAFE, LOWERED, NORMAL, ASSIGNED, STAGED, SERIAL, NATIVE = Property
-
 # What these give can be printed as a source file, and compiled again.
-MEANING = (
+SOURCE_TO_SOURCE = (
     Pass("version", "Copies the kernel for sizes at which 32-bit indices cannot wrap", VersionNarrowIndices.run),
     Pass("simplify", "Widens indices that do not wrap, and folds what loops and branches decide", Simplify.run),
-    Pass("races", "Makes colliding updates atomic, or their loop serial", ResolveRaces.run, leaves=(INDEPENDENT,)),
-    Pass("contract", "Marks where `a*b + c` may fuse", contract, needs=(INDEPENDENT,)),
+    Pass(
+        "races",
+        "Makes colliding updates atomic, or their loop serial",
+        ResolveRaces.run,
+        leaves=(Property.INDEPENDENT,),
+    ),
+    Pass("contract", "Marks where `a*b + c` may fuse", contract, needs=(Property.INDEPENDENT,)),
 )
 SAFETY_AND_LOWERING = (
-    Pass("bounds", "Proves each index in range, or checks it", check_bounds, leaves=(SAFE,)),
-    Pass("lower", "Applies the plugins' rules, and logs them", lower, needs=(SAFE,), leaves=(LOWERED,)),
+    Pass("bounds", "Proves each index in range, or checks it", check_bounds, leaves=(Property.SAFE,)),
+    Pass(
+        "lower", "Applies the plugins' rules, and logs them", lower, needs=(Property.SAFE,), leaves=(Property.LOWERED,)
+    ),
 )
-COMMON = (*MEANING, *SAFETY_AND_LOWERING)
+COMMON = (*SOURCE_TO_SOURCE, *SAFETY_AND_LOWERING)
 
-_NORMALISE = Pass("normalise", "Linearises indices, and steps loops by 1", Normalise.run, (SAFE,), (NORMAL,))
-_LEGALISE = Pass("legalise", "Lowers index arithmetic, and what was added", legalise, (LOWERED,), (NATIVE,))
+_NORMALISE = Pass(
+    "normalise",
+    "Linearises indices, and steps loops by 1",
+    Normalise.run,
+    needs=(Property.SAFE,),
+    leaves=(Property.NORMAL,),
+)
+_LEGALISE = Pass(
+    "legalise",
+    "Lowers index arithmetic, and what was added",
+    legalise,
+    needs=(Property.LOWERED,),
+    leaves=(Property.NATIVE,),
+)
 _RESHAPE_NESTS = (
     _NORMALISE,
     Pass("perfect-nests", "Moves integer arithmetic from between two loops", perfect_nests),
-    Pass("interchange", "Puts the loop that walks memory innermost", Interchange.run, (INDEPENDENT, NORMAL)),
-    Pass("collapse", "Makes one loop of a nest that walks memory in order", Collapse.run, (INDEPENDENT, NORMAL)),
+    Pass(
+        "interchange",
+        "Puts the loop that walks memory innermost",
+        Interchange.run,
+        needs=(Property.INDEPENDENT, Property.NORMAL),
+    ),
+    Pass(
+        "collapse",
+        "Makes one loop of a nest that walks memory in order",
+        Collapse.run,
+        needs=(Property.INDEPENDENT, Property.NORMAL),
+    ),
 )
 _ASSIGN = Pass(
-    "assign", "Picks the loop of each nest for lanes or threads", AssignLanes.run, (INDEPENDENT, NORMAL), (ASSIGNED,)
+    "assign",
+    "Picks the loop of each nest for lanes or threads",
+    AssignLanes.run,
+    needs=(Property.INDEPENDENT, Property.NORMAL),
+    leaves=(Property.ASSIGNED,),
 )
-_CUT = (
-    Pass("open-branches", "Brings loops out of top-level branches", OpenBranches.run, (NORMAL,)),
-    Pass("split-reductions", "Cuts top-level reductions into parts", SplitReductions.run, (ASSIGNED,)),
-    Pass("stage", "Cuts the kernel wherever all threads must meet", CutIntoStages.run, (SAFE, NORMAL), (STAGED,)),
+_STAGING = (
+    Pass("open-branches", "Brings loops out of top-level branches", OpenBranches.run, needs=(Property.NORMAL,)),
+    Pass("split-reductions", "Cuts top-level reductions into parts", SplitReductions.run, needs=(Property.ASSIGNED,)),
+    Pass(
+        "stage",
+        "Cuts the kernel wherever all threads must meet",
+        CutIntoStages.run,
+        needs=(Property.SAFE, Property.NORMAL),
+        leaves=(Property.STAGED,),
+    ),
 )
 
 SCALAR = (
     _NORMALISE,
-    Pass("serialise", "Turns parallel loops and reductions into plain loops", Serialise.run, (NORMAL,), (SERIAL,)),
+    Pass(
+        "serialise",
+        "Turns parallel loops and reductions into plain loops",
+        Serialise.run,
+        needs=(Property.NORMAL,),
+        leaves=(Property.SERIAL,),
+    ),
     _LEGALISE,
 )
 SIMD = (
     *_RESHAPE_NESTS,
-    Pass("unroll", "Writes out loops that are too short for lanes", Unroll.run, (NORMAL, LOWERED)),
+    Pass(
+        "unroll", "Writes out loops that are too short for lanes", Unroll.run, needs=(Property.NORMAL, Property.LOWERED)
+    ),
     _ASSIGN,
-    Pass("strip-mine", "Loops over blocks where an index is divided", StripMine.run, (ASSIGNED,)),
-    Pass("split-edges", "Runs a stencil's edges apart from its interior", SplitEdges.run, (ASSIGNED,)),
-    *_CUT,
-    Pass("share", "Lets each core run a part of a stage", ShareAmongCores.run, (STAGED, LOWERED)),
-    Pass("interleave-rows", "Takes short rows four at a time", InterleaveRows.run, (ASSIGNED,)),
-    Pass("privatise", "Gives a loop that lanes leave apart its own variables", Privatise.run),
-    Pass("vectorise", "Steps each chosen loop by a vector of lanes", Vectorise.run, (ASSIGNED, STAGED), (SERIAL,)),
+    Pass("strip-mine", "Loops over blocks where an index is divided", StripMine.run, needs=(Property.ASSIGNED,)),
+    Pass("split-edges", "Runs a stencil's edges apart from its interior", SplitEdges.run, needs=(Property.ASSIGNED,)),
+    *_STAGING,
+    Pass(
+        "share", "Lets each core run a part of a stage", ShareAmongCores.run, needs=(Property.STAGED, Property.LOWERED)
+    ),
+    Pass("interleave-rows", "Takes short rows four at a time", InterleaveRows.run, needs=(Property.ASSIGNED,)),
+    Pass("privatise", "Gives a loop with divergent exits its own variables", Privatise.run),
+    Pass(
+        "vectorise",
+        "Steps each chosen loop by a vector of lanes",
+        Vectorise.run,
+        needs=(Property.ASSIGNED, Property.STAGED),
+        leaves=(Property.SERIAL,),
+    ),
     _LEGALISE,
-    Pass("widen", "Makes vectors of what varies, and masks of divergent branches", widen_program, (SERIAL, NATIVE)),
+    Pass(
+        "widen",
+        "Makes vectors of what varies, and masks of divergent branches",
+        widen_program,
+        needs=(Property.SERIAL, Property.NATIVE),
+    ),
 )
 GPU = (
     *_RESHAPE_NESTS,
     _ASSIGN,
-    *_CUT,
-    Pass("map-threads", "Gives each thread its iterations", MapToThreads.run, (ASSIGNED, STAGED), (SERIAL,)),
+    *_STAGING,
+    Pass(
+        "map-threads",
+        "Gives each thread its iterations",
+        MapToThreads.run,
+        needs=(Property.ASSIGNED, Property.STAGED),
+        leaves=(Property.SERIAL,),
+    ),
     _LEGALISE,
 )

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from intrinc.ir.nodes import Kernel, Remark
-from intrinc.schedule.loops import Pattern, Walk
+from intrinc.ir.value import Value
+from intrinc.schedule.loops import AccessPattern, Pattern
 
 
 def describe_remarks(kernel: Kernel) -> list[dict[str, Any]]:
@@ -20,14 +21,16 @@ def describe_remarks(kernel: Kernel) -> list[dict[str, Any]]:
     ]
 
 
-def scatter_remarks(walks: list[Walk], index_name: str | None) -> Iterator[Remark]:
-    for access, pattern, stride, _ in walks:
+def scatter_remarks(patterns: list[AccessPattern], index: Value) -> Iterator[Remark]:
+    if index.span is None:
+        return
+    for access, pattern, stride, _ in patterns:
         if pattern is not Pattern.SCATTERED or access.is_atomic or access.buffer.access == "runtime":
             continue
         if stride is None:
-            reason = f"its index does not rise by a constant with `{index_name}`"
+            reason = f"its index does not rise by a constant with `{index.name}`"
         else:
-            reason = f"its index moves by {stride} for each `{index_name}`"
+            reason = f"its index moves by {stride} for each `{index.name}`"
         if access.writes:
             yield Remark("scatter", access.node.span, f"the store to `{access.buffer.name}` scatters: {reason}")
         else:

@@ -19,16 +19,16 @@ def words_for_faults(kernel: Kernel) -> int:
     return max(statuses, default=-1) + 1
 
 
-def leave(word: Operand, value: Value) -> None:
+def store_word(word: Operand, value: Value) -> None:
     bits = value if value.type is boolean else value.view(value.type.unsigned)
     builder().add(Store(SCRATCH, (const(0, i64) + word,), bits.to(u64)))
 
 
-def fetch(word: Operand, type: Type) -> Value:
+def load_word(word: Operand, type: Type) -> Value:
     bits = builder().load(SCRATCH, const(0, i64) + word)
     return bits != 0 if type is boolean else bits.to(type.unsigned).view(type)
 
 
 def leave_faulty_index(kernel: Kernel, check: Check, index: Value) -> None:
     """Each fault has its own word, so whichever thread's status survives, its word holds an index that failed there."""
-    leave(kernel.faults[check.fault], index)
+    store_word(kernel.faults[check.fault], index)

@@ -19,7 +19,7 @@ from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import has_spread_loop
-from intrinc.schedule.scratch import fetch, leave, words_for_faults
+from intrinc.schedule.scratch import load_word, store_word, words_for_faults
 from intrinc.schedule.stages import fewest_terms_in_a_part, fills_machine
 
 _MOST_PARTS = 1024
@@ -57,16 +57,16 @@ class SplitReductions(Transform):
             first = part * length
             self.copy_loop(node, make_range(0, op.min(length, extent - first)), lambda offset: first + offset)
             found = self[node.result]
-            leave(self._word(part), select(found < 0, found, first + found) if node.kind.gives_index else found)
+            store_word(self._word(part), select(found < 0, found, first + found) if node.kind.gives_index else found)
         return parts
 
     def _combine(self, node: Reduce, parts: Value) -> None:
         """For `argmin` and `argmax`, each part has left an index, and its term is worked out again."""
         builder, part = self.builder, Value("bound", i64, name="part")
         with builder.block(repeats=True) as test:
-            keep = fetch(self._word(part), i64) >= 0 if node.kind.gives_index else const(True, boolean)
+            keep = load_word(self._word(part), i64) >= 0 if node.kind.gives_index else const(True, boolean)
         with builder.block(repeats=True) as body:
-            element = fetch(self._word(part), node.result.type)
+            element = load_word(self._word(part), node.result.type)
             if node.kind.gives_index:
                 self.values[node.index] = element
                 self.inline(node.body)
@@ -78,4 +78,4 @@ class SplitReductions(Transform):
             Reduce(result, node.kind, part, make_range(0, parts), tuple(test), keep, tuple(body), element, spread)
         )
         if node.kind.gives_index:
-            self.values[node.result] = select(result < 0, result, fetch(self._word(op.max(result, 0)), i64))
+            self.values[node.result] = select(result < 0, result, load_word(self._word(op.max(result, 0)), i64))

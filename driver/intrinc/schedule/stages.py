@@ -23,7 +23,7 @@ from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import body_of, can_spread, has_spread_loop
-from intrinc.schedule.scratch import fetch, leave, words_for_faults
+from intrinc.schedule.scratch import load_word, store_word, words_for_faults
 
 _FEWEST_TERMS_IN_A_PART = 4096
 # A CPU's thread does a whole part alone, and would notice the sum across lanes that ends a shorter one.
@@ -74,8 +74,10 @@ class CutIntoStages(Transform):
         return replace(kernel, scratch_words=self._first_word + len(self._words))
 
     def body(self) -> None:
-        repeatable = self._repeatable()
-        segments = [_with_prologue(segment, repeatable, self.source.body) for segment in self._segments(repeatable)]
+        rematerialisable = self._rematerialisable()
+        segments = [
+            _with_prologue(segment, rematerialisable, self.source.body) for segment in self._segments(rematerialisable)
+        ]
         inputs = [_inputs(segment.nodes) for segment in segments]
         needed_later = Counter(thing for things in inputs for thing in things)
         for segment, things in zip(segments, inputs, strict=True):
@@ -84,7 +86,7 @@ class CutIntoStages(Transform):
                 self._copy_through_scratch(segment.nodes, needed_later)
             self.builder.add(Stage(tuple(nodes), segment.parallel))
 
-    def _repeatable(self) -> set[Node]:
+    def _rematerialisable(self) -> set[Node]:
         """The check of the sizes, and the top-level values that are the same whenever they are worked out."""
         # An input that may be the same array as an output can change.
         may_change = {pair.input for pair in self.source.in_place}
@@ -99,7 +101,7 @@ class CutIntoStages(Transform):
                 found.add(node)
         return found
 
-    def _segments(self, repeatable: set[Node]) -> list[_Segment]:
+    def _segments(self, rematerialisable: set[Node]) -> list[_Segment]:
         segments: list[_Segment] = []
         serial: list[Node] = []
         for node in self.source.body:
@@ -110,7 +112,7 @@ class CutIntoStages(Transform):
                     serial = []
                 segments.append(_Segment((*serial, node), parallel=True))
                 serial = []
-            elif node not in repeatable:
+            elif node not in rematerialisable:
                 serial.append(node)
         if serial or not segments:
             segments.append(_Segment(tuple(serial), parallel=False))
@@ -122,26 +124,28 @@ class CutIntoStages(Transform):
         assigned = [node.variable for node in walk(block) if isinstance(node, Assign)]
         for thing in dict.fromkeys((*_inputs(block), *assigned)):
             if thing in self._words and isinstance(thing, Variable):
-                copier.variables[thing] = builder.declare(thing.name, fetch(self._words[thing], thing.type))
+                copier.variables[thing] = builder.declare(thing.name, load_word(self._words[thing], thing.type))
             elif thing in self._words and isinstance(thing, Value):
-                copier.values[thing] = fetch(self._words[thing], thing.type)
+                copier.values[thing] = load_word(self._words[thing], thing.type)
         copier.inline(block)
         made: list[_Carried] = [*_results(block), *assigned]
         for thing in dict.fromkeys(made):
             if needed_later[thing]:
                 word = self._words.setdefault(thing, self._first_word + len(self._words))
-                leave(word, builder.read(copier.variables[thing]) if isinstance(thing, Variable) else copier[thing])
+                store_word(
+                    word, builder.read(copier.variables[thing]) if isinstance(thing, Variable) else copier[thing]
+                )
 
 
-def _with_prologue(segment: _Segment, repeatable: set[Node], whole: Block) -> _Segment:
-    """The segment with the repeatable nodes that it needs, all in their first order."""
-    needed: list[Node] = [node for node in repeatable if isinstance(node, Check)]
-    needed += [arg for node in walk(segment.nodes) for arg in node.args if arg in repeatable]
+def _with_prologue(segment: _Segment, rematerialisable: set[Node], whole: Block) -> _Segment:
+    """The segment with the rematerialisable nodes that it needs, all in their first order."""
+    needed: list[Node] = [node for node in rematerialisable if isinstance(node, Check)]
+    needed += [arg for node in walk(segment.nodes) for arg in node.args if arg in rematerialisable]
     chosen = set(segment.nodes)
     for node in needed:
         if node not in chosen:
             chosen.add(node)
-            needed += [arg for arg in node.args if arg in repeatable]
+            needed += [arg for arg in node.args if arg in rematerialisable]
     return segment._replace(nodes=tuple(node for node in whole if node in chosen))
 
 

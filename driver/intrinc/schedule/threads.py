@@ -42,7 +42,7 @@ from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.grid import Layout, shared_nest
-from intrinc.schedule.loops import can_spread, memory_walks
+from intrinc.schedule.loops import access_patterns, can_spread
 from intrinc.schedule.packs import Packing
 from intrinc.schedule.reduction import Accumulator, Partial, Serialise, accumulate, combine, term_of
 from intrinc.schedule.remarks import scatter_remarks
@@ -131,7 +131,7 @@ class MapToThreads(Serialise):
 
     def _remark_on(self, loop: CountedLoop) -> None:
         self.remark("threads", loop.index.span, f"the loop over `{loop.index.name}` takes the threads")
-        self.remarks += scatter_remarks(memory_walks(loop), loop.index.name)
+        self.remarks += scatter_remarks(access_patterns(loop), loop.index)
 
     def _share_out(self, nest: Sequence[For], first: Value, stride: Value) -> None:
         """Take iterations `first`, `first + stride`, ... of the nest: of whole packs, and then of those left over."""

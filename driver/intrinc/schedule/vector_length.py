@@ -8,7 +8,7 @@ from intrinc.analysis.intervals import interval
 from intrinc.ir.nodes import CountedLoop, ExitIf, For, Node, Reduce, accesses, inside
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
-from intrinc.schedule.loops import Pattern, Walk
+from intrinc.schedule.loops import AccessPattern, Pattern
 from intrinc.schedule.reduction import is_float_sum
 
 # Sizes of a body, in nodes.
@@ -30,11 +30,11 @@ class VectorLength(NamedTuple):
     """Whether one masked copy of the body serves every step."""
 
 
-def vector_length(loop: CountedLoop, walks: list[Walk], register_bits: int, is_row: bool) -> VectorLength:
+def vector_length(loop: CountedLoop, patterns: list[AccessPattern], register_bits: int, is_row: bool) -> VectorLength:
     """`is_row` says that another loop is around this one, so that its tail is met often."""
     nodes = list(inside(loop))
     register = register_bits // _lane_bits(loop, nodes)
-    scattered = sum(1 for each in walks if each.pattern is Pattern.SCATTERED)
+    scattered = sum(1 for each in patterns if each.pattern is Pattern.SCATTERED)
     registers = _registers_in_a_step(loop, nodes, scattered, is_row)
     step = register * registers
     most_iterations = interval(loop.range.stop).high

@@ -42,7 +42,7 @@ from intrinc.ir.types import boolean, i32, i64, u64
 from intrinc.ir.value import LaneRange, Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
-from intrinc.schedule.loops import Pattern, Walk, memory_walks
+from intrinc.schedule.loops import AccessPattern, Pattern, access_patterns
 from intrinc.schedule.ranks import from_rank, to_rank
 from intrinc.schedule.reduction import Accumulator, Partial, Serialise, accumulate, beats, butterfly, choose, combine
 from intrinc.schedule.remarks import scatter_remarks
@@ -98,11 +98,11 @@ class Vectorise(Serialise):
 
     # Steps
 
-    def _plan(self, loop: CountedLoop, walks: list[Walk]) -> VectorLength:
-        length = vector_length(loop, walks, self.context.register_bits, is_row=self._loop_depth > 0)
+    def _plan(self, loop: CountedLoop, patterns: list[AccessPattern]) -> VectorLength:
+        length = vector_length(loop, patterns, self.context.register_bits, is_row=self._loop_depth > 0)
         message = f"the loop over `{loop.index.name}` takes {length.step} lanes"
         self.remarks.append(Remark("lanes", loop.index.span, message, length.step))
-        self.remarks += scatter_remarks(walks, loop.index.name)
+        self.remarks += scatter_remarks(patterns, loop.index)
         return length
 
     def _lane(self, lanes: int) -> Value:
@@ -136,15 +136,15 @@ class Vectorise(Serialise):
             super().counted(node)
             self._loop_depth -= 1
             return
-        walks = memory_walks(node)
-        length = self._plan(node, walks)
+        patterns = access_patterns(node)
+        length = self._plan(node, patterns)
         extent = trip_count(self.range_of(node))
-        if _gathers_in_inner_loop(node, walks):
+        if _gathers_in_inner_loop(node, patterns):
             extent = self._peel_scalar_remainder(node, extent, length)
         if length.is_always_masked:
             self._only_masked_steps(node, extent, length.register)
         else:
-            self._head_whole_steps_and_tail(node, extent, length, walks)
+            self._head_whole_steps_and_tail(node, extent, length, patterns)
 
     def _peel_scalar_remainder(self, loop: For, extent: Value, length: VectorLength) -> Value:
         """Run the last iterations in scalars, if they would leave a vector almost empty. Gives how many are left."""
@@ -161,9 +161,11 @@ class Vectorise(Serialise):
         ):
             self._iteration(loop, index)
 
-    def _head_whole_steps_and_tail(self, loop: For, extent: Value, length: VectorLength, walks: list[Walk]) -> None:
+    def _head_whole_steps_and_tail(
+        self, loop: For, extent: Value, length: VectorLength, patterns: list[AccessPattern]
+    ) -> None:
         """The head is the few iterations before the loop's first store reaches the start of a cache line."""
-        builder, store = self.builder, _store_to_align(loop, walks)
+        builder, store = self.builder, _store_to_align(loop, patterns)
         head = const(0, i64)
         if store is not None:
             is_short = extent < _FEWEST_STEPS_TO_ALIGN * length.step
@@ -214,7 +216,7 @@ class Vectorise(Serialise):
         self.values[node.result] = from_rank(self[best], type, node.kind, is_magnitude)
 
     def _reduce_in_lanes(self, node: Reduce) -> None:
-        length = self._plan(node, memory_walks(node))
+        length = self._plan(node, access_patterns(node))
         extent = trip_count(self.range_of(node))
         steps = extent // length.step
         is_unfiltered_search = node.kind.gives_index and not node.is_filtered
@@ -275,19 +277,19 @@ class _SearchInOrder(Accumulator):
         self.write(choose(beats(self.node.kind, term.value, best.value), term, best))
 
 
-def _gathers_in_inner_loop(loop: For, walks: list[Walk]) -> bool:
+def _gathers_in_inner_loop(loop: For, patterns: list[AccessPattern]) -> bool:
     has_inner_loop = any(isinstance(node, For | Reduce | Loop) for node in inside(loop))
-    return has_inner_loop and any(each.pattern is Pattern.SCATTERED and each.frequency > 1 for each in walks)
+    return has_inner_loop and any(each.pattern is Pattern.SCATTERED and each.frequency > 1 for each in patterns)
 
 
-def _store_to_align(loop: For, walks: list[Walk]) -> Store | None:
+def _store_to_align(loop: For, patterns: list[AccessPattern]) -> Store | None:
     """The first contiguous store that every iteration makes, at a place that can be worked out before the loop."""
     # The order of atomic additions must not depend on addresses.
-    if any(each.access.is_atomic for each in walks):
+    if any(each.access.is_atomic for each in patterns):
         return None
     forms, unconditional = Forms(), set(loop.body)
     made_inside = {node.result if isinstance(node, Reduce) else node for node in inside(loop)}
-    for each in walks:
+    for each in patterns:
         store = each.access.node
         is_candidate = each.stride == 1 and isinstance(store, Store) and store in unconditional
         if (
