@@ -280,3 +280,10 @@ def test_indices_in_32_bits_still_wrap_on_huge_arrays():
     x = np.ndarray(2**32 + 10, np.uint8, mmap.mmap(-1, 2**32 + 10))
     x[3], x[2**32 + 3], x[2**32 - 1] = 1, 2, 4
     assert (run(x), run(x[:1000]), run(x[:100])) == (5, 0, 1)
+
+
+def test_registers_are_spilled_to_an_aligned_stack():
+    text = "@kernel\ndef k(x: f16[n], y: out[f16[n]]):\n    for i in parallel(n):\n        y[i] = acosh(x[i])\n"
+    spills = re.findall(r"(vmov\w+)\s+%ymm\d+, -?\d*\(%rsp\)", compile_text(text, arch="x86-64-v3").text)
+    assert spills
+    assert set(spills) <= {"vmovaps", "vmovdqa"}

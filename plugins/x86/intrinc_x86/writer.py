@@ -19,6 +19,7 @@ _PERMUTES = {
 # Every exception masked, rounding to nearest, and neither flush-to-zero nor denormals-are-zero.
 _DEFAULT_MXCSR = 0x1F80
 _MXCSR_CONTROL_BITS = 0xFFC0
+_ABI_STACK_ALIGNMENT_BITS = 128
 
 
 class X86Writer(Writer):
@@ -26,6 +27,9 @@ class X86Writer(Writer):
         super().__init__()
         self.register_bits = register_bits
         self.attributes = f'"min-legal-vector-width"="{register_bits}" "prefer-vector-width"="{register_bits}"'
+        if register_bits > _ABI_STACK_ALIGNMENT_BITS:
+            # Or spilled registers straddle cache lines, at half the speed, for a caller whose stack happens to be so.
+            self.attributes += f" alignstack={register_bits // 8}"
 
     def enter_default_float_mode(self) -> Typed:
         """Loading MXCSR is slow, so that is done only where it differs."""
