@@ -175,3 +175,20 @@ def test_few_rows_of_a_heavier_recurrence_are_run_in_scalars(rows):
     module = compile_text(text)
     assert module.kernels["k"](x).tolist() == expected.tolist()
     assert re.search(r"xor i32 %", module.emit("llvm")) and re.search(r"xor <\d+ x i32>", module.emit("llvm"))
+
+
+def test_an_index_that_a_branch_clamps_does_not_gather():
+    text = """
+        @kernel
+        def k(x: f32[n], y: out[f32[n]]):
+            for i in parallel(n):
+                left, right = i - 1, i + 1
+                if left < 0:
+                    left = 0
+                if right >= n:
+                    right = n - 1
+                y[i] = x[left] + x[right]
+    """
+    (report,) = compile_text(text).report["kernels"]
+    assert [each["kind"] for each in report["remarks"]] == ["lanes"]
+    assert "index" not in [each["kind"] for each in report["checks"]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from intrinc.ir.properties import Property
 from intrinc.passes.bounds import check_bounds
 from intrinc.passes.contraction import contract
+from intrinc.passes.if_conversion import ConvertIfs
 from intrinc.passes.lower import legalise, lower
 from intrinc.passes.manager import Pass
 from intrinc.passes.races import ResolveRaces
@@ -31,6 +32,7 @@ from intrinc.schedule.widen import widen_program
 
 # What these give can be printed as a source file, and compiled again.
 SOURCE_TO_SOURCE = (
+    Pass("if-convert", "Makes a select of a branch that only chooses integers", ConvertIfs.run),
     Pass("version", "Copies the kernel for sizes at which 32-bit indices cannot wrap", VersionNarrowIndices.run),
     Pass("simplify", "Widens indices that do not wrap, and folds what loops and branches decide", Simplify.run),
     Pass(
