@@ -89,7 +89,7 @@ def test_random_kernels_mean_what_the_interpreter_says(machine, batch, request):
     """Every fourth module is printed and read back first. One kernel in each also runs on large arrays."""
     seed = f"{request.config.getoption('--seed')} {batch} {sorted(machine.items())}"
     source = random.Random(seed)
-    without = ["f64"] * (machine["target"] == "metal")
+    without = ["f64"] if machine["target"] == "metal" else []
     programs = [generate(source, f"k{number}", without) for number in range(KERNELS_IN_A_MODULE)]
     module = compiled("".join(program.text for program in programs), machine)
     if batch % 4 == 1:

@@ -103,7 +103,7 @@ def verify_command(
     else:
         _print_rows(
             rows,
-            f"{target} ({verifier.chooser.settings.arch}{', emulated' * is_emulated})",
+            f"{target} ({verifier.chooser.settings.arch}{', emulated' if is_emulated else ''})",
             everything=bool(ops),
             notes=dict.fromkeys(each.op.floor_note for each in subjects if each.op.floor_note),
         )
@@ -157,6 +157,7 @@ def _print_rows(rows: list[dict[str, Any]], machine: str, everything: bool, note
     for note in notes:
         console.print(cell("note: ", "yellow") + cell(note))
     broken = sum(not row["holds"] for row in rows)
-    unlisted = f" ({len(rows) - len(shown)} exact or correctly rounded ones are not listed)" * (len(shown) < len(rows))
+    hidden = len(rows) - len(shown)
+    unlisted = f" ({hidden} exact or correctly rounded ones are not listed)" if hidden else ""
     verdict = f"{broken} of {len(rows)} claims are broken" if broken else f"all {len(rows)} claims hold"
     console.print(cell(verdict, "bold red" if broken else "bold green") + cell(f" on {machine}{unlisted}"))

@@ -62,7 +62,7 @@ class Calls:
         for length in (0, 1, 7, 64, 131):
             ones, room = np.ones(length + 1, f32)[1:], np.full(length + 2, -1, f32)
             run(ones, room[1:-1])
-            assert room.tolist() == [-1, *(2 + (i + 1 < length) for i in range(length)), -1]
+            assert room.tolist() == [-1, *(3 if i + 1 < length else 2 for i in range(length)), -1]
 
     def test_only_an_index_that_is_used_can_fail(self, machine):
         run = kernel(

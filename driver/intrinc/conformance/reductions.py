@@ -84,5 +84,5 @@ class Reductions:
         x, weights = np.random.default_rng(0).integers(0, 7, 1003).astype(np.uint8), np.ones(7, f32)
         counts, calls = run(x, weights=weights)
         assert (counts == np.bincount(x)).all()
-        assert (weights == 1 + 0.5 * counts * (np.arange(7) > 2)).all()
+        assert (weights == np.where(np.arange(7) > 2, 1 + 0.5 * counts, 1)).all()
         assert calls == -(x > 2).sum()

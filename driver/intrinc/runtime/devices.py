@@ -52,7 +52,7 @@ class DeviceArray:
         self.is_contiguous = 0 in self.shape or reaches == [
             (n - 1) * step for n, step in zip(self.shape, dense, strict=True)
         ]
-        size = tensor.bits // 8 * (0 not in self.shape)
+        size = 0 if 0 in self.shape else tensor.bits // 8
         low, high = sum(min(reach, 0) for reach in reaches), sum(max(reach, 0) for reach in reaches) + 1
         self.extent = range(self.address + low * size, self.address + high * size)
 

@@ -124,8 +124,7 @@ def find(symbol: str) -> Symbol | None:
     found = find_overload(symbol, (Symbol(name, each, is_reserved=True) for each in builtin.signatures))
     if found is None:
         advice = f"it takes {' or '.join(map(str, builtin.signatures))}, as scalars or in vectors of 2, 3, 4, 8 or 16"
-        advice = (
-            "declare it `__attribute__((overloadable))`, so that its name has its types" * (name == symbol) or advice
-        )
+        if name == symbol:
+            advice = "declare it `__attribute__((overloadable))`, so that its name has its types"
         raise Error("type-mismatch", f"`{name}` has no overload named `{symbol}`", help=advice)
     return found

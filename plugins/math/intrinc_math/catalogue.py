@@ -41,7 +41,7 @@ def routine(
         for key, (cost, bound) in claims.items():
             type, grade = key.split("_")
             details: dict[str, Any] = {"max_ulp": bound, "evidence": evidence, "needs": needs}
-            name = f"{op}{suffix}" + f"_{grade}" * (grade != "usual")
+            name = f"{op}{suffix}" if grade == "usual" else f"{op}{suffix}_{grade}"
             rules.add(op, f32 if type == "f32" else f64, name, cost, expand=partial(function, grade=grade), **details)
         return function
 

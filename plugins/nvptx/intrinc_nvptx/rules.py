@@ -83,5 +83,5 @@ def _count_bits(symbol: str, x: Value) -> Value:
 
 for _name, _stem in (("clz", "__nv_clz"), ("popcount", "__nv_popc")):
     for _type in (i32, u32, i64, u64):
-        _symbol = _stem + "ll" * (_type.bits == 64)
+        _symbol = f"{_stem}ll" if _type.bits == 64 else _stem
         _libdevice(_name, _type, _symbol, expand=partial(_count_bits, _symbol))

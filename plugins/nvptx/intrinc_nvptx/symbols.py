@@ -34,7 +34,7 @@ def _symbols() -> Iterator[tuple[str, str, Signature]]:
             yield name + (suffix or "d"), name, Signature((type,), i32)
         yield "finitef" if suffix else "isfinited", "isfinite", Signature((type,), i32)
     for name in ("exp", "exp10", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "pow"):
-        yield f"fast_{name}f", name, Signature((f32,) * (1 + (name == "pow")), f32)
+        yield f"fast_{name}f", name, Signature((f32, f32) if name == "pow" else (f32,), f32)
     for prefix, type in (("", i32), ("u", u32), ("ll", i64), ("ull", u64)):
         for name in ("min", "max"):
             yield prefix + name, name, Signature((type, type), type)

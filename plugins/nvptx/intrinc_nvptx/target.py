@@ -117,7 +117,9 @@ def _compile(job: Job, kernels: Sequence[GpuKernel], format: str) -> Output:
         libraries.append(read_libdevice(job.options.get("libdevice")))
         set_option(_PRECISE_ROOTS)
     arch, text, symbols = job.settings.arch, PtxWriter().module(entries), [entry.symbol for entry in entries]
-    version = max(_PTX_VERSIONS[arch], _PTX_VERSION_FOR_TANH * ("tanh.approx" in text))
+    version = _PTX_VERSIONS[arch]
+    if "tanh.approx" in text:
+        version = max(version, _PTX_VERSION_FOR_TANH)
     # Looking for pairs takes longer than all the rest, and only 16-bit arithmetic has instructions for them.
     has_pairs = bool(re.search(r"= f(add|sub|mul) (half|bfloat)|@llvm\.fma\.b?f16", text))
     compiled = Compiled(text, _TRIPLE, arch, f"+ptx{version}", symbols, libraries, pairs=has_pairs)

@@ -130,7 +130,7 @@ def _to_i32(bits: int) -> Code:
         rounds = x.op == "rint"
         stem = f"cvt{'' if rounds else 't'}"
         name = {128: f"sse2.{stem}ps2dq", 256: f"avx.{stem}.ps2dq.256", 512: f"avx512.mask.{stem}ps2dq.512"}[bits]
-        rest = ["<16 x i32> zeroinitializer", "i16 -1", _CURRENT_ROUNDING] * (bits == 512)
+        rest = ["<16 x i32> zeroinitializer", "i16 -1", _CURRENT_ROUNDING] if bits == 512 else []
         operand = writer.operand(x.args[0] if rounds else x, node.lanes)
         return writer.by_register(width, [operand], lambda x: writer.call(f"llvm.x86.{name}", "i32", [x, *rest], width))
 
@@ -162,7 +162,8 @@ def _to_bf16(writer: Writer, node: Value) -> Typed:
 
     def narrow(x: Typed) -> Typed:
         halves = [writer.pick(x, range(first, first + width)) for first in reversed(range(0, x.lanes, width))]
-        name = f"llvm.x86.avx512bf16.cvtne{'2' * (len(halves) == 2)}ps2bf16.512"
+        instruction = "cvtne2ps2bf16" if len(halves) == 2 else "cvtneps2bf16"
+        name = f"llvm.x86.avx512bf16.{instruction}.512"
         return cast(writer, "bitcast", writer.call(name, "bfloat", halves, x.lanes), "i16")
 
     return writer.by_register(width * (2 if node.lanes > width else 1), writer.operands(node), narrow)

@@ -306,7 +306,8 @@ class _Frame:
         if not {"add", "or", "cas"} & set(each.modifiers):
             raise refusal("it knows only `add`, `or` and `cas` atomics")
         name = "or" if "or" in each.modifiers else "add"  # LLVM turns the adding of 0 into an `or`.
-        size, add = width(type) // 8, operation(name, (type, *["ftz"] * (type == "f32")), True)
+        modifiers = (type, "ftz") if type == "f32" else (type,)
+        size, add = width(type) // 8, operation(name, modifiers, True)
         values = [as_integer(self.read(source, lanes), f"b{8 * size}") for source in sources]
         found = np.empty_like(values[0])
         for storage, offsets, which in self._locate(each, place, size, lanes):
