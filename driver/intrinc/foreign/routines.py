@@ -126,6 +126,8 @@ class Routines:
         wanted = {name: each for name, each in self._wanted.items() if each[0].is_plain == plain}
         writer = self._target.writer(self._job)
         writer.entry_prefix, writer.attributes = "internal", self.attributes
+        # The bodies are inlined, so the stack is their callers' affair.
+        writer.stack_alignment = None
         bodies = writer.module([self._entry(*each) for each in wanted.values()])
         return "\n".join([bodies, *(self._by_value(name, writer.attributes) for name in wanted), ""])
 

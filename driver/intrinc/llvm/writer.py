@@ -50,6 +50,8 @@ class Writer(MemoryWriter):
 
     entry_prefix = ""
     attributes = ""
+    stack_alignment: int | None = None
+    """In bytes, if each function should align its stack further than the ABI does."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +64,8 @@ class Writer(MemoryWriter):
         functions = referenced(*(entry.body for entry in entries)).functions
         definitions = [*map(self._function, functions), *map(self._entry, entries)]
         # `no-builtins` keeps LLVM from turning a loop into a call of memcpy.
-        attributes = f'attributes #0 = {{ nounwind "no-builtins" {self.attributes} }}'
+        alignment = f" alignstack={self.stack_alignment}" if self.stack_alignment else ""
+        attributes = f'attributes #0 = {{ nounwind "no-builtins" {self.attributes}{alignment} }}'
         return "\n".join([*self.globals, *definitions, attributes, f"!0 = {_RARELY_TAKEN}", ""])
 
     # Functions

@@ -29,7 +29,7 @@ class X86Writer(Writer):
         self.attributes = f'"min-legal-vector-width"="{register_bits}" "prefer-vector-width"="{register_bits}"'
         if register_bits > _ABI_STACK_ALIGNMENT_BITS:
             # Or spilled registers straddle cache lines, at half the speed, for a caller whose stack happens to be so.
-            self.attributes += f" alignstack={register_bits // 8}"
+            self.stack_alignment = register_bits // 8
 
     def enter_default_float_mode(self) -> Typed:
         """Loading MXCSR is slow, so that is done only where it differs."""
