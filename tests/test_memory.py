@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import mmap
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -139,3 +140,17 @@ def test_compiling_again_and_again_keeps_next_to_nothing(request):
     before = held_after(range(10))
     heap_bytes, objects, code_bytes = (held_after(range(count)) - before) / count
     assert (heap_bytes < 6000, objects < 10, code_bytes <= 0) == (True, True, True), (heap_bytes, objects, code_bytes)
+
+
+def test_an_llvm_module_in_a_garbage_cycle_is_freed_before_its_context():
+    """An exception's traceback makes such a cycle. The wrong order frees the module twice."""
+    program = """if True:
+        import gc
+        from intrinc.api.backend import Compiled, host
+        for _ in range(20):
+            compiled = Compiled("define void @f() { ret void }", *host(), ["f"])
+            compiled.cycle = compiled
+            del compiled
+            gc.collect()
+    """
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -92,6 +92,13 @@ def _unload(tracker: Any, jit: Any) -> None:
     jit.close()
 
 
+def _parse(source: str | bytes, context: Any) -> Any:
+    module = llvm.parse_assembly(source, context) if isinstance(source, str) else llvm.parse_bitcode(source, context)
+    # A context frees its modules. In a garbage cycle either might go first, so this keeps the context out of any.
+    weakref.finalize(module, lambda: context).atexit = False
+    return module
+
+
 class Compiled:
     """An optimised module. Of the `libraries`, given as bitcode, only what the `entries` use is kept.
 
@@ -113,10 +120,10 @@ class Compiled:
         context = llvm.create_context()
         # The layout must be known while parsing, or accesses get the wrong default alignment.
         header = f'target triple = "{triple}"\ntarget datalayout = "{self._machine.target_data}"\n'
-        self._module = llvm.parse_assembly('source_filename = "intrinc"\n' + header + text, context)
+        self._module = _parse('source_filename = "intrinc"\n' + header + text, context)
         self._module.name = "intrinc"
         self._module.verify()
-        link(self._module, [llvm.parse_bitcode(bitcode, context) for bitcode in libraries])
+        link(self._module, [_parse(bitcode, context) for bitcode in libraries])
         # The schedule has already chosen the vectors and the unrolling.
         optimise(self._module, self._machine, pairs=pairs)
 
