@@ -410,6 +410,11 @@ def memory_access(node: Node) -> MemoryAccess | None:
     return None
 
 
+def assigned_variables(block: Block) -> list[Variable]:
+    """At any depth, each once, in the order of their first assignments."""
+    return list(dict.fromkeys(node.variable for node in walk(block) if isinstance(node, Assign)))
+
+
 def accesses(nodes: Iterable[Node]) -> list[MemoryAccess]:
     return [access for access in map(memory_access, nodes) if access]
 

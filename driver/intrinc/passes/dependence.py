@@ -19,7 +19,6 @@ from intrinc.analysis.forms import Forms, as_division
 from intrinc.analysis.intervals import Interval
 from intrinc.analysis.polynomial import Polynomial
 from intrinc.ir.nodes import (
-    Assign,
     Buffer,
     CountedLoop,
     For,
@@ -28,6 +27,7 @@ from intrinc.ir.nodes import (
     Range,
     Variable,
     accesses,
+    assigned_variables,
     inside,
     memory_access,
 )
@@ -206,7 +206,7 @@ def _is_remainder(value: Value) -> bool:
 
 def _invariants(loop: For, outside: WithFacts) -> _Invariants:
     nodes = list(inside(loop))
-    assigned = {node.variable for node in nodes if isinstance(node, Assign)}
+    assigned = set(assigned_variables(loop.body))
     read = dict.fromkeys(node.variable for node in nodes if isinstance(node, Value) and node.op == "read")
     reads = {each: outside.builder.read(outside.variables.get(each, each)) for each in read if each not in assigned}
     found = list(accesses(nodes))

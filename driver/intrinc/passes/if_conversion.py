@@ -11,7 +11,7 @@ from __future__ import annotations
 from itertools import islice
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, If, Kernel, Node, Program, Variable, inside, walk
+from intrinc.ir.nodes import Assign, Block, If, Kernel, Node, Program, Variable, assigned_variables, inside, walk
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
@@ -59,12 +59,12 @@ class ConvertIfs(Transform):
 
     def _forget(self, *blocks: Block) -> None:
         for block in blocks:
-            for variable in _assigned(block):
+            for variable in assigned_variables(block):
                 self._known.pop(variable, None)
 
     def _converts(self, node: If) -> bool:
         """A variable that a loop carries is left alone, since a choice of its old value would hide its range."""
-        return _only_chooses_integers(node) and all(each in self._known for each in _assigned((node,)))
+        return _only_chooses_integers(node) and all(each in self._known for each in assigned_variables((node,)))
 
     def _convert(self, node: If) -> None:
         for variable, value in self._chosen(node).items():
@@ -73,7 +73,7 @@ class ConvertIfs(Transform):
 
     def _chosen(self, node: If) -> _Contents:
         condition = self[node.condition]
-        then, otherwise = (self._after(arm, _assigned((node,))) for arm in node.blocks)
+        then, otherwise = (self._after(arm, assigned_variables((node,))) for arm in node.blocks)
         return {each: self.builder.apply("select", condition, then[each], otherwise[each]) for each in then}
 
     def _after(self, arm: Block, variables: list[Variable]) -> _Contents:
@@ -89,10 +89,6 @@ class ConvertIfs(Transform):
         after = {each: self._known[each] for each in variables}
         self._known |= before
         return after
-
-
-def _assigned(block: Block) -> list[Variable]:
-    return list(dict.fromkeys(node.variable for node in walk(block) if isinstance(node, Assign)))
 
 
 def _only_chooses_integers(branch: If) -> bool:

@@ -17,7 +17,21 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, Check, For, If, Kernel, Loop, Node, Reduce, Stage, Variable, inside, walk
+from intrinc.ir.nodes import (
+    Block,
+    Check,
+    For,
+    If,
+    Kernel,
+    Loop,
+    Node,
+    Reduce,
+    Stage,
+    Variable,
+    assigned_variables,
+    inside,
+    walk,
+)
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
@@ -121,7 +135,7 @@ class CutIntoStages(Transform):
     def _copy_through_scratch(self, block: Block, needed_later: Counter[_Carried]) -> None:
         """Begin by fetching what earlier stages left, and end by leaving what later ones need."""
         builder, copier = self.builder, Rewriter(self.builder)
-        assigned = [node.variable for node in walk(block) if isinstance(node, Assign)]
+        assigned = assigned_variables(block)
         for thing in dict.fromkeys((*_inputs(block), *assigned)):
             if thing in self._words and isinstance(thing, Variable):
                 copier.variables[thing] = builder.declare(thing.name, load_word(self._words[thing], thing.type))
