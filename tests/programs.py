@@ -274,7 +274,8 @@ class Generator:
 
     def store(self, scope):
         """Lines that write this iteration's own elements, and the scope in which they can be read back."""
-        type, form = self.type(), self.choose(["plain"] * 6 + ["update", "if", "record", "record", "atomic", "collide"])
+        forms = ["plain"] * 6 + ["update", "if", "either", "record", "record", "atomic", "collide"]
+        type, form = self.type(), self.choose(forms)
         if form == "collide" and scope.axes:
             return self.colliding_update(scope), scope
         if form == "atomic":
@@ -292,7 +293,11 @@ class Generator:
         place = f"{self.output(type, dimensions)}[{', '.join(indices) or '()'}]"
         symbol = "=" if form != "update" else "^=" if type is boolean else "+="
         lines = [f"{place} {symbol} {self.expression(type, scope, self.choose([1, 2, 2, 3]))}"]
-        return [f"if {self.condition(scope)}:", *indent(lines)] if form == "if" else lines, scope.knowing(place, type)
+        if form in ("if", "either"):
+            lines = [f"if {self.condition(scope)}:", *indent(lines)]
+        if form == "either":
+            lines += ["else:", f"    {place} {self.choose(['=', symbol])} {self.expression(type, scope, 1)}"]
+        return lines, scope.knowing(place, type)
 
     def colliding_update(self, scope):
         """The key depends on every index, so that the store is not one that surely collides."""
@@ -342,7 +347,11 @@ class Generator:
         if form in ("for", "while"):
             index = next(self.names)
             head = [f"for {index} in range({self.short_range(scope)}):"]
-            if form == "while":
+            if form == "while" and self.chance(4):
+                start = self.choose([0, 0, 2**31 - 4, 2**31 - 3, -(2**31) - 1])
+                test = f"{index} < {start + 3} and {self.condition(scope)}"
+                head = [f"{index} = i64({start})", f"while {test}:", f"    {index} += 1"]
+            elif form == "while":
                 head = [
                     f"{index} = i64({self.leaf(self.type(), scope)}) & 3",
                     f"while {index} > 0:",

@@ -1,6 +1,7 @@
 """Rules that hold only on a domain, and the analysis that shows an argument to be in it."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -94,3 +95,79 @@ def test_every_result_is_in_its_interval(expression):
     results = elementwise(f"f32({expression})", "f32 f32")(a, b).astype(np.float64)
     low, high = known[0]
     assert not ((results < low) | (results > high)).any()
+
+
+def lowered(body, types="f32 f32", result="f32", **options):
+    return compile_text(elementwise_source(body, types.split(), result), "x86", arch="x86-64-v3", **options).lowered
+
+
+@pytest.mark.parametrize(
+    "expression, has_slow_path",
+    [
+        ("exp(a)", True),
+        ("exp(80 * tanh(a))", False),
+        ("exp(90 * tanh(a))", True),
+        ("exp(a) if abs(a) < 80 else b", False),
+        ("exp(a) if abs(b) < 80 else b", True),
+        ("b if a > 0 else expm1(a)", False),
+        ("b if a > b else expm1(a)", True),
+        ("(b if a > 0 else expm1(a)) + expm1(a)", True),
+        ("sin(a) if -9 < a and a < 9 else b", False),
+        ("sin(a) if -9 < a or a < 9 else b", True),
+    ],
+)
+def test_a_slow_path_that_cannot_be_needed_is_left_out(expression, has_slow_path):
+    assert ("unlikely" in lowered(expression)) == has_slow_path
+
+
+def test_a_branch_brings_its_argument_into_a_domain():
+    assert rules_for("log1p", "log1p(a) if 0 <= a < 1 else b") == ["log1p_of_fraction"]
+    text = """
+        @kernel
+        def k(x: f32[n], y: out[f32[n]]):
+            for i in parallel(n):
+                if x[i] < 0 or x[i] > 1:
+                    y[i] = log1p(x[i])
+                else:
+                    y[i] = log1p(x[i])
+    """
+    rows = compile_text(text, "x86", arch="x86-64-v3").report["lowerings"]
+    assert [row["rule"] for row in rows if row["op"] == "log1p"] == ["log1p", "log1p_of_fraction"]
+
+
+def test_an_arm_that_is_not_chosen_takes_no_slow_path():
+    text = lowered("log(a) if b > 0 else 0.0")
+    (condition,), (guard,) = re.findall(r"(\w+) = b > 0", text), re.findall(r"unlikely\((\w+)\)", text)
+    assert re.search(rf"{guard} = .* & {condition}$", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    "search, access, is_at_most_zero",
+    [
+        ("x[i, k] for k in range(n)", "f32[m, n]", True),
+        ("x[i, k] for k in range(n)", "inout[f32[m, n]]", False),
+        ("x[i, k] for k in range(n - 1)", "f32[m, n]", False),
+        ("x[i, k] for k in range(n) if k != 1", "f32[m, n]", False),
+        ("x[0, k] for k in range(n)", "f32[m, n]", False),
+        ("x[i, k] * 0.5 for k in range(n)", "f32[m, n]", False),
+    ],
+)
+def test_a_term_is_at_most_the_maximum_that_includes_it(search, access, is_at_most_zero):
+    text = f"""
+        @kernel
+        def k(x: {access}, y: out[f32[m, n]]):
+            for i in parallel(m):
+                top = max({search})
+                for j in parallel(n):
+                    y[i, j] = log1p(exp(x[i, j] - top))
+    """
+    rules = [row["rule"] for row in compile_text(text, "x86", arch="x86-64-v3").report["lowerings"]]
+    assert ("log1p_of_fraction" in rules) == is_at_most_zero
+
+
+@pytest.mark.parametrize("type", ["f32", "f64"])
+def test_the_sine_and_cosine_of_one_angle_share_their_reduction(type):
+    types = f"{type} {type}"
+    assert rules_for("sin", "sin(a) * cos(a)", types, type) == ["sin_of_both"]
+    assert rules_for("sin", "sin(a) * cos(b)", types, type) == ["sin"]
+    assert lowered("sin(a) * cos(a)", types, type).count("unlikely") == 1

@@ -66,7 +66,7 @@ def test_a_convolution_by_scattering(machine):
 
 
 def test_a_cpu_keeps_the_inner_loop_in_lanes_and_a_gpu_uses_atomics():
-    assert [kind for kind, _ in remarks(CONVOLUTION)] == ["serial", "lanes"]
+    assert [kind for kind, _ in remarks(CONVOLUTION)] == ["version", "serial", "lanes"]
     assert "atomic" in dict(remarks(CONVOLUTION, "nvptx"))
 
 

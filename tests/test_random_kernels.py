@@ -43,7 +43,8 @@ def large_sizes(generator, machine):
     return [{"m": elements // n + 1, "n": n}]
 
 
-def check(program, run, arguments, expected, generator):
+def check(program, run, arguments, expected, generator, shared):
+    """`shared` has the position of an output for that of an input, if they are to be the same array."""
     gaps = generator.choice([0, 0, 0, 1, 2, 3, 5, 8, 17], len(arguments))
     guarded = {
         position: Guarded(each, generator.random() < 0.5, int(gaps[position]))
@@ -51,6 +52,8 @@ def check(program, run, arguments, expected, generator):
         if isinstance(each, np.ndarray)
     }
     placed = [guarded[position].array if position in guarded else each for position, each in enumerate(arguments)]
+    for input, output in shared.items():
+        placed[input] = placed[output]
     if expected is None:
         with pytest.raises(intrinc.Error, match="stopped"):
             run(*placed)
@@ -62,10 +65,27 @@ def check(program, run, arguments, expected, generator):
             assert_same_bits(each.array, expected[position], program.parameters[position].name)
 
 
+def pair_to_share(program, run, arguments, generator):
+    """Half of the time, an input and an output that may be one array."""
+    positions = {each.name: position for position, each in enumerate(program.parameters)}
+    for pair in run.signature.in_place:
+        input, output = positions[pair.input], positions[pair.output]
+        is_alike = (arguments[input].dtype, arguments[input].shape) == (
+            arguments[output].dtype,
+            arguments[output].shape,
+        )
+        if is_alike and generator.random() < 0.5:
+            return {input: output}
+    return {}
+
+
 def compare(program, runs, all_sizes, generator, serial=None):
     """The reference is the interpreter, or on sizes too large for it, the same kernel with no parallel loop."""
     for sizes in all_sizes:
         arguments = random_arguments(program, sizes, generator)
+        shared = pair_to_share(program, next(iter(runs.values())), arguments, generator)
+        for input, output in shared.items():
+            arguments[input] = arguments[output].copy()
         expected = [each.copy() for each in arguments]
         try:
             serial(*expected) if serial else interpret(program.text, program.name, expected, sizes)
@@ -74,9 +94,9 @@ def compare(program, runs, all_sizes, generator, serial=None):
             expected = None
         for label, run in runs.items():
             try:
-                check(program, run, arguments, expected, generator)
+                check(program, run, arguments, expected, generator, shared)
             except BaseException as error:
-                error.add_note(f"{label}, with {sizes}:\n{program.text}")
+                error.add_note(f"{label}, with {sizes}, sharing {shared}:\n{program.text}")
                 raise
 
 

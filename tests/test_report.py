@@ -25,10 +25,17 @@ def test_each_loop_and_scattered_access_has_its_line_and_reason(target, unit, sh
         (3, f"the loop over `j` takes {unit}"),
         (4, "the store to `y` scatters: its index does not rise by a constant with `j`"),
         (4, "the load of `x` gathers: its index does not rise by a constant with `j`"),
-        (5, f"the loop over `t` runs in order, as a `range` does, so the loops inside it share one {sharer}"),
+        (5, f"a long step of the loop over `t` can have every {sharer}"),
+        (5, "the loop over `t` runs in order, as a `range` does"),
         (6, f"the loop over `j` takes {unit}"),
         (8, "the loop over `j` runs in order, as a `range` does"),
     ]
+
+
+def test_a_loop_that_may_break_keeps_the_loops_inside_it_on_one_core():
+    text = SHAPES.replace("z[j] += x[t, j]\n", "z[j] += x[t, j]\n        if z[0] > 1:\n            break\n")
+    messages = [each["message"] for each in compile_text(text).report["kernels"][0]["remarks"]]
+    assert "the loops inside the loop over `t` share one core" in messages
 
 
 def test_the_table_shows_the_remarks(here):

@@ -12,7 +12,7 @@ from intrinc.compiler import dump_after
 from intrinc.errors import Source
 from intrinc.registry import installed
 from intrinc.runtime import native
-from support import assert_same_bits, compile_text, dtype, kernel, on_x86
+from support import ROOT, assert_same_bits, compile_text, dtype, kernel, on_x86
 
 RANDOM = np.random.default_rng(0)
 
@@ -287,3 +287,60 @@ def test_registers_are_spilled_to_an_aligned_stack():
     spills = re.findall(r"(vmov\w+)\s+%ymm\d+, -?\d*\(%rsp\)", compile_text(text, arch="x86-64-v3").text)
     assert spills
     assert set(spills) <= {"vmovaps", "vmovdqa"}
+
+
+def after(name, text, arch="x86-64-v3"):
+    return dump_after(name, Source("k.ir", text), installed(), "x86", arch=arch)
+
+
+MISH = """
+@kernel
+def k(x: f32[n], y: out[f32[n]]):
+    for i in parallel(n):
+        y[i] = x[i] * tanh(log1p(exp(x[i])))
+"""
+
+
+@on_x86
+def test_a_long_body_runs_in_phases_and_each_element_has_its_own_bits(machine):
+    assert len(re.findall(r"for offset\w* in range\(0, \w+, 32\)", after("vectorise", MISH))) >= 3
+    run, x = kernel(MISH, **machine), RANDOM.normal(0, 50, 1301).astype(np.float32)
+    one_by_one = np.concatenate([run(x[at : at + 1]) for at in range(len(x))])
+    assert_same_bits(run(x), one_by_one)
+    run(x, x)
+    assert_same_bits(x, one_by_one)
+
+
+ROWS = """
+@kernel
+def k(x: {type}[m, n], y: out[{type}[m, n]]):
+    for i in parallel(m):
+        total = {type}(sum(x[i, j] for j in range(n)))
+        for j in parallel(n):
+            y[i, j] = x[i, j] + total
+"""
+
+
+@on_x86
+@pytest.mark.parametrize("type", ["u8", "i16", "i64"])
+def test_the_ends_of_a_row_may_overlap_though_it_is_changed_in_place(type, machine):
+    text = ROWS.format(type=type)
+    assert "held" in after("vectorise", text)
+    assert "held" not in after("vectorise", text, "x86-64-v4")
+    run = kernel(text, **machine)
+    for n in [*range(1, 44), 1100, 2111]:
+        x = numbers(type, 5, n)
+        expected = x + x.sum(axis=1, keepdims=True, dtype=x.dtype)
+        run(x, x)
+        assert_same_bits(x, expected)
+
+
+def test_one_comparison_guards_every_register_of_a_step():
+    text = "@kernel\ndef k(x: f32[n], y: out[f32[n]]):\n for i in parallel(n):\n  y[i] = log(x[i])"
+    assert re.search(r"(\w+) = max\(.*lanes=8.*\n.*any_lane\(\1 >= ", after("widen", text))
+
+
+def test_a_loop_carries_its_mask_in_lanes_unless_there_are_mask_registers():
+    text = (ROOT / "tests/passes/narrow.ir").read_text()
+    assert "running: i32" in after("widen", text)
+    assert "running: bool" in after("widen", text, "x86-64-v4")

@@ -1,4 +1,4 @@
-"""On a GPU, the host repeats the steps of a serial loop around parallel ones. Any number of repeats is right."""
+"""The host repeats the steps of a serial loop around parallel ones. Any number of repeats is right."""
 
 import numpy as np
 import pytest
@@ -6,8 +6,9 @@ import pytest
 import intrinc
 import test_random_kernels
 from intrinc.gpu.launch_order import LaunchOrder
+from intrinc.runtime import native
 from intrinc.schedule import time_steps
-from support import compile_text, on_gpus
+from support import HOST, assert_same_bits, compile_text, kernel, on_gpus
 from test_random_kernels import pytest_generate_tests as pytest_generate_tests
 
 SPREAD = """
@@ -69,7 +70,41 @@ def test_a_host_may_repeat_any_number_of_times(times, machine, monkeypatch):
     check(compile_text(SPREAD, **machine).kernels["spread"], 4, 300)
 
 
-def test_random_kernels_with_every_step_repeated(batch, request, monkeypatch):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_cpu_makes_long_and_short_steps(threads):
+    run = kernel(SPREAD, threads=threads)
+    for steps, count in [(3, 50), (3, time_steps.FEWEST_ITERATIONS_ON_A_CPU), (4, 1_500_000), (0, 1_500_000)]:
+        check(run, steps, count)
+    with pytest.raises(intrinc.Error, match="index 60000 must be"):
+        run(4, 20000, np.zeros(50000, int), np.zeros(50000, int))
+
+
+HEAT = """
+    @kernel
+    def heat(steps: i64, first: inout[f32[m]], u: inout[f32[n]], energy: out[f32[()]]):
+        for i in parallel(m):
+            first[i] = sin(first[i])
+        for t in range(steps):
+            energy[()] = sum(sin(u[i]) for i in range(n))
+            for i in parallel(n):
+                u[i] = sin(u[i]) + energy[()] * 1e-7
+"""
+
+
+def test_each_long_step_has_the_threads_and_the_same_bits(monkeypatch):
+    shared, in_parts = [], native.run_in_parts
+    monkeypatch.setattr(native, "run_in_parts", lambda run, threads: shared.append(threads) or in_parts(run, threads))
+    alone, together = (kernel(HEAT, threads=count) for count in (1, 2))
+    long, short = (np.linspace(0, 3, count, dtype=np.float32) for count in (2_000_000, 40_000))
+    assert_same_bits(together(3, short.copy(), long.copy()), alone(3, short.copy(), long.copy()))
+    assert shared == 6 * [2]
+    # Short steps do not wake the threads, though another part of the kernel does.
+    assert_same_bits(together(3, long.copy(), short.copy()), alone(3, long.copy(), short.copy()))
+    assert shared == 7 * [2]
+
+
+@pytest.mark.parametrize("machine", [{"target": "nvptx", "emulate": True}, {"target": HOST}], ids=["ptx", "cpu"])
+def test_random_kernels_with_every_step_repeated(machine, batch, request, monkeypatch):
     monkeypatch.setattr(time_steps, "FEWEST_ITERATIONS", 1)
-    machine = {"target": "nvptx", "emulate": True}
+    monkeypatch.setattr(time_steps, "FEWEST_ITERATIONS_ON_A_CPU", 1)
     test_random_kernels.test_random_kernels_mean_what_the_interpreter_says(machine, batch, request)

@@ -1,6 +1,6 @@
 """The numbers that a float value can be, from those that its arguments can be.
 
-As with an integer's interval, no loop or branch plays a part. Any float may also be NaN.
+Any float may also be NaN. `float_facts.py` adds what the branches around it say.
 """
 
 from __future__ import annotations
@@ -22,6 +22,11 @@ class FloatInterval(NamedTuple):
 
     def is_within(self, other: FloatInterval) -> bool:
         return other.low <= self.low and self.high <= other.high
+
+    def narrowed(self, other: FloatInterval) -> FloatInterval:
+        """To what the two have in common. If that is nothing, either will do."""
+        common = FloatInterval(max(self.low, other.low), min(self.high, other.high))
+        return common if common.low <= common.high else self
 
     def widened(self, ulps: float, type: Type) -> FloatInterval:
         """By what a result that is so many ULP wrong may add. There is a place to spare, for the arithmetic here."""
@@ -50,6 +55,14 @@ def own_interval(value: Value) -> FloatInterval:
     if value.constant is not None:
         return around([float(value.constant)])
     return ANY_FLOAT if value.type.is_float else around(map(float, interval(value)))
+
+
+def never_holds(comparison: str, x: FloatInterval, y: FloatInterval) -> bool:
+    """Nor does it for NaN. A machine may flush a subnormal to 0, so then the sides must be further apart than that."""
+    lesser, greater = (x, y) if comparison in ("lt", "le") else (y, x)
+    if comparison in ("lt", "gt"):
+        return lesser.low >= greater.high
+    return lesser.low - greater.high > _NEARLY_ZERO
 
 
 def _size(x: FloatInterval) -> FloatInterval:

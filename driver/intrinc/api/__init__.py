@@ -34,7 +34,7 @@ from intrinc.ir.types import (
 from intrinc.ir.value import Operand, Value, const
 from intrinc.llvm.symbols import Symbol, find_overload, overloaded_name
 from intrinc.lowering.basics import add_basics, divisor_is_positive
-from intrinc.lowering.formula import call_extern, iterate, lookup, op, outlined, rarely, select
+from intrinc.lowering.formula import call_extern, iterate, lookup, op, outlined, rarely, select, shared
 from intrinc.lowering.rule import Call, Rule, Rules, Via
 from intrinc.machine import Machine, ThreadModel
 from intrinc.registry import Registry, hookimpl, installed_plugins
@@ -46,5 +46,5 @@ __all__ = [
     "Registry", "Rule", "Rules", "Signature", "StorageFormat", "Symbol", "Target", "ThreadModel", "Type", "Value",
     "Via", "add_basics", "bf16", "boolean", "call_extern", "const", "divisor_is_positive", "f16", "f32", "f64",
     "find_overload", "hookimpl", "i8", "i16", "i32", "i64", "installed_plugins", "iterate", "lookup", "op", "outlined",
-    "overloaded_name", "rarely", "select", "u8", "u16", "u32", "u64", "uniform",
+    "overloaded_name", "rarely", "select", "shared", "u8", "u16", "u32", "u64", "uniform",
 ]  # fmt: skip

@@ -78,8 +78,7 @@ class CpuTarget(LlvmTarget):
         library = load_object(output.content, list(staged.values()))
         entries = {}
         for signature in artifact.signatures:
-            stored, address = output.link_data[signature.name], library[staged[signature.name]]
-            sharing = Sharing(tuple(stored["stages"]), stored["scratch_bytes"])
+            sharing, address = Sharing(**output.link_data[signature.name]), library[staged[signature.name]]
             entries[signature.name] = NativeFunction(signature, sharing, address, library, options.get("threads"))
         return entries
 

@@ -20,6 +20,7 @@ from intrinc.llvm.writer import EntryPoint
 from intrinc.lowering.choice import Chooser
 from intrinc.lowering.engine import Engine, Step
 from intrinc.lowering.settings import default_budget
+from intrinc.passes.manager import Context
 from intrinc.registry import Registry
 from intrinc.schedule.widen import widen
 from intrinc.target import Job
@@ -114,7 +115,9 @@ class Routines:
             copier = Rewriter(builder)
             copier.values[kernel.sizes[0]] = builder.value("lane", i64, attr=lanes) if lanes > 1 else const(0, i64)
             copier.inline(kernel.body)
-        return EntryPoint(f"{routine.name}.body{lanes}", kernel.params, widen(builder.finish(), Builder(ops)))
+        context = Context(self._job.chooser, [], register_bits=self._back_end.register_bits)
+        body = widen(builder.finish(), Builder(ops), context)
+        return EntryPoint(f"{routine.name}.body{lanes}", kernel.params, body)
 
     def call(self, routine: Routine, args: Sequence[Typed]) -> str:
         """The instruction that calls a routine. A scalar call names the vector routines that may replace it."""

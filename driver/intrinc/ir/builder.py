@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from intrinc.errors import Error, Span
 from intrinc.ir.dead_code import remove_dead_code
@@ -25,7 +26,9 @@ class Builder:
         self.span: Span | None = None
         self.merged_spans: Iterable[Span] = ()
         self.nodes: list[Node] = []
-        self._available: dict[Hashable, Value] = {}
+        self.is_needed = const(True, boolean)
+        """Where this is false, nothing uses the result of the call that is being lowered."""
+        self._available: dict[Hashable, Any] = {}
         """The values in scope, for common subexpression elimination."""
         self._epoch = 0
         """Goes up whenever a variable or memory may have changed."""
@@ -86,7 +89,7 @@ class Builder:
         if effect is Effect.WRITES_MEMORY:
             self._epoch += 1
         key = (op, type, attr, budget, lanes, epoch, *map(identity, args))
-        found = self._available.get(key)
+        found: Value | None = self._available.get(key)
         if found is None:
             lanes = lanes or max([arg.lanes for arg in args], default=1)
             found = self._available[key] = Value(op, type, args, attr, budget=budget, span=self.span, lanes=lanes)
@@ -94,6 +97,14 @@ class Builder:
         if attr is None and (self.merged_spans or found.span is not self.span):
             self._note_spans(found)
         return found
+
+    def once[Result](self, name: Hashable, args: tuple[Value, ...], build: Callable[[], Result]) -> Result:
+        """What `build` gives, unless it has been built from these arguments, and that is in scope."""
+        key = (name, identity(self.is_needed), *map(identity, args))
+        if key not in self._available:
+            self._available[key] = build()
+        result: Result = self._available[key]
+        return result
 
     def _note_spans(self, value: Value) -> None:
         if value.merged_spans is None:
@@ -171,11 +182,12 @@ class Builder:
     def closed_block(self) -> Iterator[list[Node]]:
         """A block that shares no value with the code around it."""
         outer, self._available = self._available, {}
+        is_needed, self.is_needed = self.is_needed, const(True, boolean)
         try:
             with self.block() as nodes:
                 yield nodes
         finally:
-            self._available = outer
+            self._available, self.is_needed = outer, is_needed
 
     @contextmanager
     def when(self, condition: Value) -> Iterator[None]:

@@ -29,7 +29,7 @@ ATOMIC_FORMS = {f"atomic_{operation}": name for name, operation in ATOMIC_UPDATE
 """The same, by their names in the language."""
 COMPARE_AND_SWAP = "atomic.swap"
 RUNNING_SUM = "running.sum"
-type RemarkKind = Literal["lanes", "threads", "gather", "scatter", "serial", "atomic", "version"]
+type RemarkKind = Literal["lanes", "threads", "gather", "scatter", "serial", "atomic", "version", "budget"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,6 +79,7 @@ class Chooser:
             type,
             call.result,
             budget,
+            call.companions,
             *[_applies(plugin, rule, call) for plugin, rule in rules if rule.when or rule.constants or rule.domain],
         )
         if key in self._chosen:

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from intrinc.analysis.float_intervals import ANY_FLOAT, FloatInterval, own_interval, result_interval
+from intrinc.analysis.float_intervals import ANY_FLOAT, FloatInterval, never_holds, own_interval, result_interval
 from intrinc.analysis.forms import INDEX_OPERATIONS
-from intrinc.errors import Diagnostic, Error, Span, raise_all
-from intrinc.ir.builder import Builder, identity
+from intrinc.errors import Error, Span, raise_all
+from intrinc.ir.builder import Builder
 from intrinc.ir.dead_code import remove_dead_code
 from intrinc.ir.nodes import Function, Program
 from intrinc.ir.ops import BUILTIN_OPS, CASTS, Op
-from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import Type, boolean
-from intrinc.ir.value import Value
+from intrinc.ir.value import Value, const
 from intrinc.lowering.basics import BASIC
 from intrinc.lowering.choice import FITTER, Candidate, Chooser, describe, subject
+from intrinc.lowering.lowerer import Lowerer
 from intrinc.lowering.rule import Call, Rule
 from intrinc.lowering.settings import default_budget
 
 _DEEPEST_CHAIN = 40
+_ORDERINGS = ("lt", "le", "gt", "ge")
 
 
 class Step(NamedTuple):
@@ -62,15 +64,16 @@ class Engine(Builder):
         self.expanded = False
         self._chain: list[Rule] = []
         self._steps: dict[Hashable, Step] = {}
-        self._inner_steps: dict[Hashable, tuple[Step, ...]] = {}
         self._log: list[tuple[Span, Step]] = []
         self._intervals: dict[Value, FloatInterval] = {}
+        """Of the arguments of the source's call that is being lowered, and of what its rules make of them."""
+        self._companions: frozenset[str] = frozenset()
 
     def lower(self, program: Program) -> tuple[Program, list[Lowering]]:
         kernels, log, problems = [], [], []
         for kernel in program.kernels:
             self._log = []
-            lowerer = _Lowerer(self)
+            lowerer = Lowerer(self, kernel.body)
             with self:
                 kernels.append(replace(kernel, body=remove_dead_code(lowerer.rewritten(kernel.body))))
             log += [Lowering(kernel.name, span, step) for span, step in self._log]
@@ -80,8 +83,12 @@ class Engine(Builder):
 
     def compute(self, op: Op, args: tuple[Value, ...], type: Type, budget: float | None) -> Value:
         call = self.chooser.call(op.name, args, type)
+        is_informed = any(arg in self._intervals for arg in args)
+        if self._chain and is_informed and op.name in _ORDERINGS and never_holds(op.name, *map(self.interval, args)):
+            return const(False, boolean)
         if op.accuracy == "budget":
-            call = call._replace(float_intervals=tuple(map(self._interval, args)))
+            companions = frozenset[str]() if self._chain else self._companions
+            call = call._replace(float_intervals=tuple(map(self.interval, args)), companions=companions)
         if budget is None and op.takes_budget and type.is_float:
             budget = self._implied_budget(op, type)
         choice = self._pinned(call) or self.chooser.choose(call, budget, self.span)
@@ -98,18 +105,28 @@ class Engine(Builder):
         else:
             result, steps = self._expand_once(choice, call)
         self._record(op.family, Step(op.name, subject(call), type, choice, steps))
-        # A rule that leaves its work to another type must pass on what is known of its arguments.
-        if type.is_float and (not self._chain or op.name == "convert") and op in BUILTIN_OPS:
+        if type.is_float and (not self._chain or is_informed) and op in BUILTIN_OPS:
             self._note_interval(result, call, choice.bound)
         return result
 
-    def _interval(self, value: Value) -> FloatInterval:
+    @contextmanager
+    def knowing(
+        self, intervals: dict[Value, FloatInterval], is_needed: Value, companions: frozenset[str]
+    ) -> Iterator[None]:
+        """Around a call of the source's. Its rule leaves out the clamps and the slow paths that it then cannot need."""
+        outer = self._intervals, self.is_needed, self._companions
+        self._intervals, self.is_needed, self._companions = intervals, is_needed, companions
+        try:
+            yield
+        finally:
+            self._intervals, self.is_needed, self._companions = outer
+
+    def interval(self, value: Value) -> FloatInterval:
         return self._intervals.get(value) or own_interval(value)
 
     def _note_interval(self, result: Value, call: Call, max_ulp: float) -> None:
-        """Once a call is lowered, its result no longer shows what it can be."""
         is_square = len(call.args) > 1 and call.args[0] is call.args[1]
-        found = result_interval(call.op, list(map(self._interval, call.args)), is_square, max_ulp, call.result)
+        found = result_interval(call.op, list(map(self.interval, call.args)), is_square, max_ulp, call.result)
         if found != ANY_FLOAT:
             self._intervals[result] = found
 
@@ -122,11 +139,14 @@ class Engine(Builder):
         return result
 
     def _expand_once(self, choice: Candidate, call: Call) -> tuple[Value, tuple[Step, ...]]:
-        key = (choice.rule, call.result, choice.inner_budget, *map(identity, call.args))
-        if key not in self._available:
-            self._available[key], self._inner_steps[key] = self._expand(choice, call)
+        def expand() -> tuple[Value, tuple[Step, ...]]:
             self.expanded = self.expanded or not self._chain
-        return self._available[key], self._inner_steps[key]
+            return self._expand(choice, call)
+
+        return self.once((choice.rule, call.result, choice.inner_budget), call.args, expand)
+
+    def once[Result](self, name: Hashable, args: tuple[Value, ...], build: Callable[[], Result]) -> Result:
+        return super().once((name, *map(self._intervals.get, args)), args, build)
 
     def _implied_budget(self, op: Op, type: Type) -> float | None:
         if not self._chain:
@@ -172,26 +192,6 @@ class Engine(Builder):
         if not isinstance(result, Value) or result.type is not call.result:
             raise Error("plugin", f"{culprit} gave {result!r} for {describe(call)}, not a {call.result}", self.span)
         return result, steps
-
-
-class _Lowerer(Rewriter):
-    def __init__(self, engine: Engine) -> None:
-        super().__init__(engine)
-        self.problems: list[Diagnostic] = []
-
-    def value(self, node: Value) -> Value:
-        if node.op == "call":
-            return self.call(node)
-        if node.op not in self.builder.ops or node.attr is not None:
-            return super().value(node)
-        args = self.each(node.args)
-        try:
-            if node.op in CASTS:
-                return self.builder.cast(node.op, args[0], node.type)
-            return self.builder.apply(node.op, *args, max_ulp=node.budget)
-        except Error as error:
-            self.problems += error.diagnostics
-            return self.builder.value("param", node.type)
 
 
 def trace(program: Program, chooser: Chooser, plugins: list[str]) -> Iterator[tuple[str, Program]]:

@@ -39,6 +39,9 @@ def rarely[Results: Value | tuple[Value, ...]](
     condition: Value, slow: Callable[[], Results], usual: Results
 ) -> Results:
     """`slow()` where the condition holds, else `usual`. A vector takes the branch only if some lane needs it."""
+    condition &= builder().is_needed
+    if condition.constant is False:
+        return usual
     variables = [builder().declare("result", value) for value in _each(usual)]
     with builder().when(op.unlikely(condition)):
         for variable, value in zip(variables, _each(slow()), strict=True):
@@ -56,10 +59,20 @@ def iterate(start: Sequence[Value], proceed: Callable[..., Value], step: Callabl
     variables = [builder().declare("state", value) for value in start]
     with builder().loop():
         state = [builder().read(variable) for variable in variables]
-        builder().add(ExitIf(~proceed(*state)))
+        builder().add(ExitIf(~(proceed(*state) & builder().is_needed)))
         for variable, value in zip(variables, step(*state), strict=True):
             builder().assign(variable, value)
     return [builder().read(variable) for variable in variables]
+
+
+def shared[Result](function: Callable[..., Result]) -> Callable[..., Result]:
+    """For a step that several rules take. On the same values it is built once, even if it has a slow path."""
+
+    @wraps(function)
+    def call(*args: Value) -> Result:
+        return builder().once(function, args, lambda: function(*args))
+
+    return call
 
 
 def outlined(function: Callable[..., Value]) -> Callable[..., Value]:

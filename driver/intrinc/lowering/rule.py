@@ -24,6 +24,8 @@ class Call(NamedTuple):
     portable: bool
     float_intervals: tuple[FloatInterval, ...] = ()
     """What each argument is known to be, unless it is NaN. Without them, only constants are known."""
+    companions: frozenset[str] = frozenset()
+    """The other inexact ops that are applied to the same arguments beside it. Their rules may share work."""
 
     def float_interval(self, position: int) -> FloatInterval:
         return self.float_intervals[position] if self.float_intervals else own_interval(self.args[position])

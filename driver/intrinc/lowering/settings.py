@@ -13,7 +13,7 @@ from intrinc.machine import Machine
 MATH_MODES = ("auto", "vendor", "portable")
 CORRECTLY_ROUNDED = 0.5
 _DEFAULT_BUDGET = 4.0
-_DEFAULT_BUDGET_16_BIT = 0.51
+DEFAULT_BUDGET_16_BIT = 0.51
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Settings:
     def _asked_for(self, type: Type) -> float | None:
         if self.max_ulp is None:
             return None
-        return self.max_ulp if type.bits > 16 or self.max_ulp < _DEFAULT_BUDGET_16_BIT else None
+        return self.max_ulp if type.bits > 16 or self.max_ulp < DEFAULT_BUDGET_16_BIT else None
 
 
 def default_budget(op: Op, type: Type) -> float:
@@ -63,4 +63,4 @@ def default_budget(op: Op, type: Type) -> float:
 
 
 def _default_for(type: Type) -> float:
-    return _DEFAULT_BUDGET if type.bits > 16 else _DEFAULT_BUDGET_16_BIT
+    return _DEFAULT_BUDGET if type.bits > 16 else DEFAULT_BUDGET_16_BIT

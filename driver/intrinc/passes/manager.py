@@ -28,6 +28,10 @@ class Context(NamedTuple):
     def is_gpu(self) -> bool:
         return self.chooser.settings.machine.threads is not None
 
+    @property
+    def has_mask_registers(self) -> bool:
+        return "mask_registers" in self.chooser.settings.features
+
 
 class Pass(NamedTuple):
     name: str

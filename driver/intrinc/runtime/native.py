@@ -75,11 +75,9 @@ class NativeFunction:
             return int(self._function(*values))
         wanted, scratch = (ctypes.c_int64 * 1)(), (ctypes.c_int64 * self._scratch_words)()
         run = partial(self._run, arguments, [*values, wanted, scratch])
-        status, threads = run(WHOLE, 0, self._threads), wanted[0]
-        if threads > 1:
-            for stage, is_divisible in enumerate(self._sharing.stages):
-                if status == 0:
-                    status = run_in_parts(partial(run, stage), threads) if is_divisible else run(stage, 0, 1)
+        status = run(WHOLE, 0, self._threads)
+        if status == 0 and wanted[0] > 1:
+            status = _run_legs(self._sharing, scratch[:], run)
         if status and self._signature.fault(status).extent is not None:
             return IndexFault(status, scratch[status])
         return status
@@ -94,6 +92,21 @@ class NativeEntry(NativeFunction):
 
     def __init__(self, scheduled: SimdKernel, address: int, owner: object, threads: int | None) -> None:
         super().__init__(signature_of(scheduled.source), scheduled.sharing, address, owner, threads)
+
+
+def _run_legs(sharing: Sharing, plan: Sequence[int], run: Callable[[int, int, int], int]) -> int:
+    """Gives the first status that is not 0."""
+    first_stage = 0
+    for position, leg in enumerate(sharing.legs):
+        word = sharing.first_word(position)
+        times, threads = plan[word], plan[word + 1]
+        for _ in range(times):
+            for stage, is_divisible in enumerate(leg, first_stage):
+                is_shared = is_divisible and threads > 1
+                if status := run_in_parts(partial(run, stage), threads) if is_shared else run(stage, 0, 1):
+                    return status
+        first_stage += len(leg)
+    return 0
 
 
 def _c_type(param: Parameter) -> Any:

@@ -134,14 +134,11 @@ class AssignLanes(Transform):
             self.builder.nodes += outer_takes_lanes if is_long.constant else inner_takes_lanes
 
     def _remark_if_serial(self, loop: For) -> None:
-        copy = self.builder.nodes[-1]
         is_explained = any(each.span == loop.index.span for each in self.source.remarks)
-        if loop.parallel or is_explained or loop.index.span is None:
-            return
-        message = f"the loop over `{loop.index.name}` runs in order, as a `range` does"
-        if has_spread_loop((copy,)):
-            message += f", so the loops inside it share one {'core' if self._is_cpu else 'block'}"
-        self.remark("serial", loop.index.span, message)
+        if not loop.parallel and not is_explained:
+            self.remark(
+                "serial", loop.index.span, f"the loop over `{loop.index.name}` runs in order, as a `range` does"
+            )
 
 
 def _next_candidates(block: Block, frequency: int = 1) -> Iterator[tuple[CountedLoop, int]]:

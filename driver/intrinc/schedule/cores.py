@@ -4,6 +4,9 @@ After its sizes, the kernel takes `wanted`, `scratch`, `stage`, `part` and `part
 out how many threads, up to `parts`, the job is worth, and leaves that in `wanted`; if that is 1, it runs every stage.
 With any other, it runs that stage, or one of `parts` equal shares of it.
 
+The stages make up legs. A leg is one stage, or those of a time step, which are repeated together. `WHOLE` also leaves
+two words in scratch space for each leg: how often to run it, and on how many threads.
+
     with stage:                      if stage == 0 or (stage == WHOLE and wanted == 1):
         for i in parallel(n):            with stage:
             y[i] = 0                         for i in parallel(min(share, n - part*share)):
@@ -12,7 +15,10 @@ With any other, it runs that stage, or one of `parts` equal shares of it.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder, make_range
@@ -39,7 +45,7 @@ from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 from intrinc.schedule.extents import is_formula, upper_bound
 from intrinc.schedule.loops import body_of
-from intrinc.schedule.scratch import SCRATCH
+from intrinc.schedule.scratch import SCRATCH, store_word
 
 WHOLE = -1
 WANTED = Buffer("wanted", i64, (), "runtime")
@@ -49,46 +55,75 @@ _INSTRUCTIONS_FOR_A_THREAD = 1_000_000
 _INSTRUCTIONS_FOR_AN_ACCESS = 8
 _UNKNOWN_TRIP_COUNT = 32
 _LONGEST_FORMULA = 200
+_WORDS_FOR_A_LEG = 2
 # Shares of this many iterations have whole vectors, and meet at the edge of a cache line.
 _GRAIN = 64
 _FEWEST_TO_ROUND = 1024
 
 
 class Sharing(NamedTuple):
-    stages: tuple[bool, ...]
-    """For each, whether it can be run in parts."""
+    legs: Sequence[Sequence[bool]]
+    """For each stage of each leg, whether it can be run in parts."""
     scratch_bytes: int
+
+    def first_word(self, leg: int) -> int:
+        """Of the leg's two, which are the last in scratch space."""
+        return self.scratch_bytes // SCRATCH.type.bytes - _WORDS_FOR_A_LEG * (len(self.legs) - leg)
 
 
 def sharing_of(kernel: Kernel) -> Sharing:
-    """For a kernel that has been through this pass."""
-    stages = [node.then[0] for node in kernel.body if isinstance(node, If) and isinstance(node.then[0], Stage)]
-    return Sharing(tuple(stage.parallel for stage in stages), kernel.scratch_words * SCRATCH.type.bytes)
+    """For a kernel that has been through this pass. Its first stage, which plans the legs, is in none of them."""
+    stages = [node for node in walk(kernel.body) if isinstance(node, Stage)]
+    is_planned = any(stage.parallel for stage in stages)
+    legs = _legs(stages[1:] if is_planned else stages)
+    return Sharing([[stage.parallel for stage in leg] for leg in legs], kernel.scratch_words * SCRATCH.type.bytes)
+
+
+def _legs(stages: list[Stage]) -> list[list[Stage]]:
+    legs: list[list[Stage]] = []
+    for stage in stages:
+        if legs and stage.repeats is not None and stage.repeats is legs[-1][0].repeats:
+            legs[-1].append(stage)
+        else:
+            legs.append([stage])
+    return legs
 
 
 class ShareAmongCores(Transform):
     def __init__(self, builder: Builder, context: Context, source: Kernel) -> None:
         super().__init__(builder, context, source)
         self._stage, self._part, self._parts = (Value("param", i64, name=name) for name in ("stage", "part", "parts"))
+        self._legs = _legs([self._divisible_or_not(node) for node in source.body if isinstance(node, Stage)])
+        self._is_planned = any(stage.parallel for leg in self._legs for stage in leg)
 
     def transformed(self) -> Kernel:
         kernel = super().transformed()
         params = (*kernel.params, *kernel.sizes, WANTED, SCRATCH)
-        return replace(kernel, params=params, sizes=(self._stage, self._part, self._parts))
+        words = kernel.scratch_words + (_WORDS_FOR_A_LEG * len(self._legs) if self._is_planned else 0)
+        return replace(kernel, params=params, sizes=(self._stage, self._part, self._parts), scratch_words=words)
 
     def body(self) -> None:
-        builder, first = self.builder, const(0, i64)
-        stages = [self._divisible_or_not(node) for node in self.source.body if isinstance(node, Stage)]
+        builder, first, positions = self.builder, const(0, i64), count()
         is_whole = self._stage == WHOLE
         with builder.when(is_whole):
             builder.add(Store(WANTED, (first,), const(1, i64)))
-            if any(stage.parallel for stage in stages):
+            if self._is_planned:
                 with builder.when(self._parts > 1):
-                    self._count_threads()
+                    self._plan()
         runs_all = is_whole & (builder.load(WANTED, first) == 1)
-        for position, stage in enumerate(stages):
-            with builder.when(runs_all | (self._stage == position)):
-                self.stage(stage)
+        for leg in self._legs:
+            with self._repeating(leg, runs_all):
+                for stage in leg:
+                    with builder.when(runs_all | (self._stage == next(positions))):
+                        self.stage(stage)
+
+    def _repeating(self, leg: list[Stage], runs_all: Value) -> AbstractContextManager[object]:
+        if leg[0].repeats is None:
+            return nullcontext()
+        return self.builder.count(0, select(runs_all, self._times(leg), 1), name="time")
+
+    def _times(self, leg: list[Stage]) -> Value:
+        return const(1, i64) if leg[0].repeats is None else self.builder.rebuild(leg[0].repeats)
 
     def _divisible_or_not(self, stage: Stage) -> Stage:
         reason = next(filter(None, map(_needs_one_thread, walk(stage.body))), None) if stage.parallel else None
@@ -98,11 +133,25 @@ class ShareAmongCores(Transform):
         self.remark("serial", loop.index.span, f"the loop over `{loop.index.name}` runs on one thread: {reason}")
         return replace(stage, parallel=False)
 
-    def _count_threads(self) -> None:
+    def _plan(self) -> None:
         with self.builder.closed_block() as nodes:
-            worth = _work(self.source.body) * (1 / (self.context.register_bits * _INSTRUCTIONS_FOR_A_THREAD))
-            self.builder.add(Store(WANTED, (const(0, i64),), op.max(op.min(worth.to(i64), self._parts), 1)))
+            wanted = const(1, i64)
+            for position, leg in enumerate(self._legs):
+                times, threads = self._times(leg), self._threads_for([stage for stage in leg if stage.parallel])
+                word = self.source.scratch_words + _WORDS_FOR_A_LEG * position
+                store_word(word, times)
+                store_word(word + 1, threads)
+                wanted = op.max(wanted, select(times > 0, threads, 1))
+            self.builder.add(Store(WANTED, (const(0, i64),), wanted))
         self.builder.add(Stage(tuple(nodes), parallel=False))
+
+    def _threads_for(self, stages: list[Stage]) -> Value:
+        """Threads are woken for each stage, so it is the mean work of one that counts."""
+        if not stages:
+            return const(1, i64)
+        bits_for_a_thread = self.context.register_bits * _INSTRUCTIONS_FOR_A_THREAD
+        worth = _work(tuple(stages)) * (1 / (bits_for_a_thread * len(stages)))
+        return op.max(op.min(worth.to(i64), self._parts), 1)
 
     def stage(self, node: Stage) -> None:
         if not node.parallel:
@@ -129,11 +178,11 @@ class ShareAmongCores(Transform):
         rounded = round_up(share, _GRAIN)
         share = rounded if node.spread else select(share > _FEWEST_TO_ROUND, rounded, share)
         first = self._part * share
-        count = op.min(share, extent - first)
+        own = op.min(share, extent - first)
         if extent.constant is not None:
             # It changes nothing, but the vectoriser can still see that the loop is short.
-            count = op.min(count, extent)
-        return self.copy_loop(node, make_range(0, count), lambda offset: first + offset)
+            own = op.min(own, extent)
+        return self.copy_loop(node, make_range(0, own), lambda offset: first + offset)
 
 
 def _needs_one_thread(node: Node) -> str | None:

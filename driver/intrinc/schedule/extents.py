@@ -35,6 +35,9 @@ def upper_bound(extent: Value, is_known: Callable[[Value], bool], depth: int = _
     if division and not division.is_remainder:
         dividend = upper_bound(division.dividend, is_known, depth - 1)
         return None if dividend is None else dividend // division.divisor
+    if extent.op == "mul" and (extent.args[1].integer or 0) > 0:
+        factor = upper_bound(extent.args[0], is_known, depth - 1)
+        return None if factor is None else factor * extent.args[1]
     offset = extent.args[0] if extent.op == "convert" and extent.args[0].type.is_integer else extent
     if offset.op in ("add", "sub") and offset.args[1].op == "const":
         start = upper_bound(offset.args[0].to(extent.type), is_known, depth - 1)

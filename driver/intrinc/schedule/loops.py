@@ -7,7 +7,25 @@ from enum import Enum
 from typing import NamedTuple, TypeGuard
 
 from intrinc.analysis.divergence import Divergence
-from intrinc.ir.nodes import Block, CountedLoop, For, Loop, MemoryAccess, Node, Reduce, Statement, memory_access, walk
+from intrinc.analysis.forms import Forms
+from intrinc.ir.nodes import (
+    Assign,
+    Block,
+    CountedLoop,
+    For,
+    Loop,
+    MemoryAccess,
+    Node,
+    Reduce,
+    Statement,
+    Store,
+    Variable,
+    accesses,
+    inside,
+    memory_access,
+    walk,
+)
+from intrinc.ir.value import Value
 
 FEWEST_TO_SPREAD = 8
 WIDEST_STRIDE = 4
@@ -30,6 +48,29 @@ def is_spread(node: Node) -> TypeGuard[CountedLoop]:
 
 def has_spread_loop(block: Block) -> bool:
     return any(map(is_spread, walk(block)))
+
+
+def has_atomics(loop: CountedLoop) -> bool:
+    return any(access.is_atomic for access in accesses(inside(loop)))
+
+
+def has_known_place(access: Value | Store, loop: For) -> bool:
+    """Whether this is a store that every iteration makes, at an index that needs nothing from the loop's body."""
+    if not isinstance(access, Store) or access not in set(loop.body):
+        return False
+    forms = Forms()
+    made_inside = {node.result if isinstance(node, Reduce) else node for node in loop.body}
+    return made_inside.isdisjoint(forms.unknowns(forms[access.indices[0]]))
+
+
+def uses(block: Block) -> set[Value | Variable]:
+    """The values that it takes as arguments, and the variables that it reads or assigns."""
+    used: set[Value | Variable] = set()
+    for node in walk(block):
+        used.update(node.args)
+        if isinstance(node, Assign) or (isinstance(node, Value) and node.op == "read"):
+            used.add(node.variable)
+    return used
 
 
 def body_of(statement: Statement) -> Block:

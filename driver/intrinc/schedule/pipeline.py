@@ -9,6 +9,7 @@ from intrinc.passes.if_conversion import ConvertIfs
 from intrinc.passes.lower import legalise, lower
 from intrinc.passes.manager import Pass
 from intrinc.passes.races import ResolveRaces
+from intrinc.passes.relax import Relax
 from intrinc.passes.simplify import Simplify
 from intrinc.passes.versioning import VersionNarrowIndices
 from intrinc.schedule.arrays import MoveArraysToScratch, ReplaceByScalars
@@ -19,12 +20,14 @@ from intrinc.schedule.collapse import Collapse
 from intrinc.schedule.cores import ShareAmongCores
 from intrinc.schedule.edges import SplitEdges
 from intrinc.schedule.interchange import Interchange
+from intrinc.schedule.narrow import NarrowVariables
 from intrinc.schedule.nests import perfect_nests
 from intrinc.schedule.normalise import Normalise
 from intrinc.schedule.privatise import Privatise
 from intrinc.schedule.reduction import Serialise
 from intrinc.schedule.rows import InterleaveRows
 from intrinc.schedule.scans import SerialiseScans, TileScans
+from intrinc.schedule.sink_stores import SinkStores
 from intrinc.schedule.split_columns import SplitColumns
 from intrinc.schedule.split_reductions import SplitReductions
 from intrinc.schedule.stages import CutIntoStages
@@ -47,6 +50,7 @@ SOURCE_TO_SOURCE = (
         leaves=(Property.INDEPENDENT,),
     ),
     Pass("contract", "Marks where `a*b + c` may fuse", contract, needs=(Property.INDEPENDENT,)),
+    Pass("relax", "Raises the budget of an f32 call that reaches only a 16-bit store", Relax.run),
 )
 SAFETY_AND_LOWERING = (
     Pass("bounds", "Proves each index in range, or checks it", check_bounds, leaves=(Property.SAFE,)),
@@ -72,6 +76,12 @@ _LEGALISE = Pass(
 )
 _RESHAPE_NESTS = (
     _NORMALISE,
+    Pass(
+        "sink-stores",
+        "Makes one store of those that end each arm of a branch",
+        SinkStores.run,
+        needs=(Property.NORMAL,),
+    ),
     Pass("tile-scans", "Makes parallel loops over tiles of each `cumsum`", TileScans.run, needs=(Property.NORMAL,)),
     Pass("perfect-nests", "Moves integer arithmetic from between two loops", perfect_nests),
     Pass(
@@ -101,6 +111,12 @@ _ASSIGN = Pass(
     leaves=(Property.ASSIGNED,),
 )
 _SPLITTING = (
+    Pass(
+        "repeat-steps",
+        "Has the host repeat the body of a serial loop around parallel ones",
+        RepeatSteps.run,
+        needs=(Property.ASSIGNED,),
+    ),
     Pass("open-branches", "Brings loops out of top-level branches", OpenBranches.run, needs=(Property.NORMAL,)),
     Pass("split-reductions", "Cuts top-level reductions into parts", SplitReductions.run, needs=(Property.ASSIGNED,)),
 )
@@ -134,6 +150,9 @@ SIMD = (
     ),
     _REPLACE_BY_SCALARS,
     _ASSIGN,
+    Pass(
+        "narrow", "Keeps the counter of a loop with an exit in 32 bits", NarrowVariables.run, needs=(Property.ASSIGNED,)
+    ),
     Pass("strip-mine", "Loops over blocks where an index is divided", StripMine.run, needs=(Property.ASSIGNED,)),
     Pass("split-edges", "Runs a stencil's edges apart from its interior", SplitEdges.run, needs=(Property.ASSIGNED,)),
     *_SPLITTING,
@@ -163,12 +182,6 @@ GPU = (
     *_RESHAPE_NESTS,
     _REPLACE_BY_SCALARS,
     _ASSIGN,
-    Pass(
-        "repeat-steps",
-        "Has the host repeat the body of a serial loop around parallel ones",
-        RepeatSteps.run,
-        needs=(Property.ASSIGNED,),
-    ),
     *_SPLITTING,
     Pass(
         "split-columns", "Cuts a few long columns' reductions into parts", SplitColumns.run, needs=(Property.ASSIGNED,)

@@ -16,6 +16,7 @@ from intrinc.schedule.arrays import filling_loop
 from intrinc.schedule.atomics import plain_update
 
 _STEPS_IN_A_RUN = 16
+_ALWAYS = const(True, boolean)
 _IDENTITIES: dict[Reduction, float] = {Reduction.SUM: 0, Reduction.PROD: 1, Reduction.ANY: False, Reduction.ALL: True}
 _OPERATIONS = {
     Reduction.SUM: "add",
@@ -106,14 +107,15 @@ class Accumulator:
     def include(self, term: Partial) -> None:
         self.write(combine(self.node.kind, self.read(), term))
 
-    def include_term_at(self, index: Value) -> None:
-        """Work out the term at `index` and include it, if the filter keeps it."""
+    def include_term_at(self, index: Value, is_new: Value = _ALWAYS) -> None:
+        """Work out the term at `index` and include it, if it is new and the filter keeps it."""
         copier, node = self.copier, self.node
         copier.values[node.index] = index
         copier.inline(node.test)
         with builder().when(copier[node.keep]):
             copier.inline(node.body)
-            self.include(term_of(node, copier[node.element], index.to(self._position_type)))
+            with builder().when(is_new):
+                self.include(term_of(node, copier[node.element], index.to(self._position_type)))
 
 
 class CompensatedSum:

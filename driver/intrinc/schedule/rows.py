@@ -18,7 +18,7 @@ from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.transform import Transform
-from intrinc.schedule.loops import is_spread
+from intrinc.schedule.loops import is_spread, uses
 
 _ROWS = 4
 # Four longer rows would not stay in the first-level cache between their phases.
@@ -34,7 +34,7 @@ class InterleaveRows(Transform):
             return super().counted(node)
         builder, extent, phases = self.builder, self[node.range.stop], _phases(node.body)
         rows = self._rows_at_a_time(node)
-        last_use = {thing: position for position, phase in enumerate(phases) for thing in _uses(phase)}
+        last_use = {thing: position for position, phase in enumerate(phases) for thing in uses(phase)}
         kept: dict[Value, Buffer] = {}
         with builder.count(0, extent, rows, name="first") as first:
             for position, phase in enumerate(phases):
@@ -66,7 +66,7 @@ def _interleaves(node: Node) -> bool:
     phases = _phases(node.body)
     declared: set[Variable] = set()
     for phase in phases:
-        if declared and not declared.isdisjoint(_uses(phase)):
+        if declared and not declared.isdisjoint(uses(phase)):
             return False
         declared |= {each.variable for each in phase if isinstance(each, Assign) and each.declares}
     return len(phases) > 1
@@ -80,12 +80,3 @@ def _phases(body: Block) -> list[Block]:
 
 def _results(block: Block) -> list[Value]:
     return [node.result if isinstance(node, Reduce) else node for node in block if isinstance(node, Value | Reduce)]
-
-
-def _uses(block: Block) -> set[Value | Variable]:
-    used: set[Value | Variable] = set()
-    for node in walk(block):
-        used.update(node.args)
-        if isinstance(node, Assign) or (isinstance(node, Value) and node.op == "read"):
-            used.add(node.variable)
-    return used

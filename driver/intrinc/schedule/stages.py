@@ -34,7 +34,7 @@ from intrinc.ir.nodes import (
     walk,
 )
 from intrinc.ir.rewrite import Rewriter
-from intrinc.ir.structure import writes_memory
+from intrinc.ir.structure import is_pure, writes_memory
 from intrinc.ir.value import Value
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
@@ -111,7 +111,7 @@ class CutIntoStages(Transform):
             self.builder.add(Stage(tuple(nodes), segment.parallel, repeats=segment.repeats))
 
     def _rematerialisable(self) -> set[Node]:
-        """The check of the sizes, and the top-level values that are the same whenever they are worked out."""
+        """The check of the sizes, the values that depend only on the inputs, and the arithmetic of extents."""
         # An input that may be the same array as an output can change.
         may_change = {pair.input for pair in self.source.in_place}
         found: set[Node] = set()
@@ -123,7 +123,7 @@ class CutIntoStages(Transform):
                 qualifies = isinstance(node, Check) and node.fault.kind == "size"
             if qualifies and all(arg in found or arg.op in ("const", "param") for arg in node.args):
                 found.add(node)
-        return found
+        return found | _arithmetic_of_extents(self.source.body)
 
     def _segments(self, rematerialisable: set[Node]) -> list[_Segment]:
         segments: list[_Segment] = []
@@ -166,6 +166,20 @@ class CutIntoStages(Transform):
                 store_word(
                     word, builder.read(copier.variables[thing]) if isinstance(thing, Variable) else copier[thing]
                 )
+
+
+def _arithmetic_of_extents(body: Block) -> set[Node]:
+    """A grid or a count of threads goes by a bound on each extent, which a word of scratch space would hide."""
+    top_level, found = set(body), set[Node]()
+    pending = [node.range.stop for node in walk(body) if isinstance(node, For | Reduce)]
+    seen = set(pending)
+    for value in pending:
+        if is_pure(value) and value.type.is_integer:
+            if value in top_level:
+                found.add(value)
+            pending += [arg for arg in value.args if arg not in seen]
+            seen.update(value.args)
+    return found
 
 
 def _with_prologue(segment: _Segment, rematerialisable: set[Node], whole: Block) -> _Segment:

@@ -1,4 +1,4 @@
-"""Lets a GPU's host make the steps of a serial loop around parallel loops, so that each step has the whole device.
+"""Lets the host make the steps of a serial loop around parallel loops, so that each step has the whole machine.
 
     for t in range(steps):             done = 0
         for i in spread(n):            repeat(steps, if n is large)
@@ -9,13 +9,14 @@
                                        for t in range(done, steps):
                                            for i in spread(n): ...
 
-One block makes whatever steps are left, so any number of repeats is right.
-For a short step, that is faster than a launch.
+One block or core makes whatever steps are left, so any number of repeats is right. For a short step, that is faster
+than a launch, or than waking threads.
 """
 
 from __future__ import annotations
 
 from functools import reduce
+from typing import TypeGuard
 
 from intrinc.ir.builder import make_range
 from intrinc.ir.nodes import Block, For, Node, Range, Reduce, Repeat, Statement, has_exit
@@ -30,24 +31,32 @@ from intrinc.schedule.stages import fills_machine
 
 # An estimate of where one block takes as long over a step as the step's launches would.
 FEWEST_ITERATIONS = 1 << 14
+# From here on, a step's stages may be worth a CPU's threads, and calling each costs next to nothing.
+FEWEST_ITERATIONS_ON_A_CPU = 1 << 15
 
 
 class RepeatSteps(Transform):
     def applies(self) -> bool:
-        return any(map(self._has_parallel_steps, self.source.body))
+        return any(map(self._is_serial_around_parallel, self.source.body))
 
-    def _has_parallel_steps(self, node: Node) -> bool:
-        if not isinstance(node, For) or node.parallel or has_exit(node):
+    def _is_serial_around_parallel(self, node: Node) -> TypeGuard[For]:
+        if not isinstance(node, For) or node.parallel:
             return False
         return any(fills_machine(each, self.context) for each in node.body)
 
     def body(self) -> None:
         for node in self.source.body:
-            times = self._repeats(node) if isinstance(node, For) and self._has_parallel_steps(node) else None
-            if isinstance(node, For) and times is not None:
-                self._split(node, times)
-            else:
+            if not self._is_serial_around_parallel(node):
                 self.node(node)
+                continue
+            times = None if has_exit(node) else self._repeats(node)
+            loop, unit = f"the loop over `{node.index.name}`", "block" if self.context.is_gpu else "core"
+            if times is None:
+                self.remark("serial", node.index.span, f"the loops inside {loop} share one {unit}")
+                self.node(node)
+            else:
+                self.remark("version", node.index.span, f"a long step of {loop} can have every {unit}")
+                self._split(node, times)
 
     def _repeats(self, loop: For) -> Value | None:
         """A formula for the host, unless there is none or it is always 0."""
@@ -56,7 +65,8 @@ class RepeatSteps(Transform):
             if steps is None:
                 return None
             # A host's formula has no comparisons, so this is 1 if a step is long, and else 0.
-            is_long = op.min(_most_iterations(loop.body) // FEWEST_ITERATIONS, 1)
+            fewest = FEWEST_ITERATIONS if self.context.is_gpu else FEWEST_ITERATIONS_ON_A_CPU
+            is_long = op.min(_most_iterations(loop.body) // fewest, 1)
             return None if is_long.constant == 0 else op.max(steps, 0) * is_long
 
     def _split(self, loop: For, times: Value) -> None:

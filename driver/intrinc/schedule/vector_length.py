@@ -8,6 +8,7 @@ from intrinc.analysis.intervals import interval
 from intrinc.ir.nodes import CountedLoop, ExitIf, For, Node, Reduce, accesses, inside
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
+from intrinc.schedule.fission import phases_of
 from intrinc.schedule.loops import AccessPattern, Pattern
 from intrinc.schedule.reduction import depends_on_order
 
@@ -70,6 +71,8 @@ def _registers_in_a_step(loop: CountedLoop, nodes: list[Node], scattered: int, i
     if len(nodes) > _LONG_BODY:
         return 2
     arrays = [access.buffer for access in accesses(nodes) if access.buffer.access != "table"]
-    is_narrow = all(array.type.bits <= 16 for array in arrays) and len(nodes) <= _MEDIUM_BODY
+    is_narrow = (
+        all(array.type.bits <= 16 for array in arrays) and len(nodes) <= _MEDIUM_BODY and len(phases_of(loop)) == 1
+    )
     runs_down_columns = len(nodes) <= _SHORT_BODY and any(isinstance(node, For | Reduce) for node in nodes)
     return 8 if (is_narrow or runs_down_columns) and not is_row and not scattered else 4

@@ -31,18 +31,20 @@ from intrinc.ir.nodes import (
     Program,
     Store,
     Variable,
+    inside,
     memory_access,
     walk,
 )
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure, writes_memory
-from intrinc.ir.types import Type, boolean, i64
+from intrinc.ir.types import Type, boolean, f64, i32, i64
 from intrinc.ir.value import Value, const
 from intrinc.lowering.engine import Engine
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.atomics import plain_update
 from intrinc.schedule.loops import WIDEST_STRIDE
+from intrinc.schedule.masks import any_lane
 
 _MOST_NODES_TO_SPECULATE = 24
 _ACROSS_LANES = ("shuffle", "first", "part", "any_lane")
@@ -51,12 +53,13 @@ _ACROSS_LANES = ("shuffle", "first", "part", "any_lane")
 def widen_program(program: Program, context: Context) -> Program:
     # The masks and indices that this adds are basic operations, and the engine gives them their rules.
     engine = Engine(context.chooser)
-    return replace(program, kernels=tuple(replace(each, body=widen(each.body, engine)) for each in program.kernels))
+    kernels = (replace(each, body=widen(each.body, engine, context)) for each in program.kernels)
+    return replace(program, kernels=tuple(kernels))
 
 
-def widen(block: Block, builder: Builder) -> Block:
+def widen(block: Block, builder: Builder, context: Context) -> Block:
     with builder:
-        return remove_dead_code(_Widen(builder, Divergence(block)).rewritten(block))
+        return remove_dead_code(_Widen(builder, Divergence(block), context).rewritten(block))
 
 
 class _CachedLoad(NamedTuple):
@@ -65,8 +68,9 @@ class _CachedLoad(NamedTuple):
 
 
 class _Widen(Rewriter):
-    def __init__(self, builder: Builder, divergence: Divergence) -> None:
+    def __init__(self, builder: Builder, divergence: Divergence, context: Context) -> None:
         super().__init__(builder)
+        self._context = context
         self._divergence = divergence
         self._mask: Value | None = None
         """The active lanes, or None for all."""
@@ -81,7 +85,7 @@ class _Widen(Rewriter):
         return value if value.lanes == lanes else self.builder.value("splat", value.type, (value,), lanes=lanes)
 
     def _any(self, mask: Value) -> Value:
-        return self.builder.value("any_lane", boolean, (mask,), lanes=1)
+        return any_lane(mask, self._context.register_bits)
 
     def _active(self, condition: Value) -> Value:
         return condition if self._mask is None else self._mask & condition
@@ -243,7 +247,8 @@ class _Widen(Rewriter):
         running = None
         if lanes > 1:
             everyone = const(True, boolean) if self._mask is None else self._mask
-            running = self.builder.declare("running", self._splat(everyone, lanes), lanes)
+            flags = _to_flags(everyone, self._type_of_flags(node))
+            running = self.builder.declare("running", self._splat(flags, lanes), lanes)
             for load in filter(self._divergence.varies, _invariant_loads(node)):
                 width = self._divergence.lanes(load)
                 value = self.builder.declare("cached", self._splat(const(0, load.type), width), width)
@@ -251,23 +256,49 @@ class _Widen(Rewriter):
 
         def enter() -> None:
             if running:
-                self._mask = self.builder.read(running)
+                self._mask = _to_mask(self.builder.read(running))
 
         self._running = running
         with self._under(self._mask):
             yield enter
         self._running = outer
 
+    def _type_of_flags(self, loop: For | Loop) -> Type:
+        """Without mask registers, a back end would pack a mask that a loop carries, and unpack it for each use."""
+        if self._context.has_mask_registers:
+            return boolean
+        return i64 if any(isinstance(node, Value) and node.type is f64 for node in inside(loop)) else i32
+
     def exit(self, node: ExitIf) -> None:
-        self._leave(self[node.condition])
+        # One reason at a time, so that one that all lanes share needs no mask.
+        for reason in _disjuncts(self[node.condition]):
+            self._leave(reason)
 
     def _leave(self, condition: Value) -> None:
         if condition.lanes > 1:
             assert self._running
-            self._mask = self._active(~condition)
-            self.builder.assign(self._running, self._mask)
+            flags = self.builder.read(self._running) & _to_flags(~condition, self._running.type)
+            self.builder.assign(self._running, flags)
+            self._mask = _to_mask(flags)
             condition = ~self._any(self._mask)
         self.builder.add(ExitIf(condition))
+
+
+def _disjuncts(condition: Value) -> list[Value]:
+    """Two conditions of which it is the `or`, if just one of those varies. Otherwise, itself."""
+    is_negated = condition.op == "bitwise_not"
+    inner = condition.args[0] if is_negated else condition
+    if inner.op != ("bitwise_and" if is_negated else "bitwise_or") or inner.args[0].lanes == inner.args[1].lanes:
+        return [condition]
+    return [~arg if is_negated else arg for arg in inner.args]
+
+
+def _to_flags(mask: Value, type: Type) -> Value:
+    return mask if type is boolean else select(mask, const(-1, type), 0)
+
+
+def _to_mask(flags: Value) -> Value:
+    return flags if flags.type is boolean else flags < 0
 
 
 def _is_straight_line(node: Node) -> bool:

@@ -87,3 +87,9 @@ def pow_to_sqrt(x: Value, _: Value) -> Value:
 @rules("pow", f64, 3, constants={1: -0.5}, via=Via("rsqrt", f64))
 def pow_to_rsqrt(x: Value, _: Value, max_ulp: float) -> Value:
     return _as_pow_gives(x, op.rsqrt(x, max_ulp=max_ulp), 0.0)
+
+
+@rules("pow", f32, 0, constants={0: 2}, via=Via("exp2", f32))
+@rules("pow", f64, 0, constants={0: 2}, via=Via("exp2", f64))
+def pow_to_exp2(_: Value, y: Value, max_ulp: float) -> Value:
+    return op.exp2(y, max_ulp=max_ulp)

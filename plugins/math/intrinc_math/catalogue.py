@@ -34,11 +34,15 @@ class Claim(NamedTuple):
     max_ulp: float
     unfused_ulp: float | None = None
     """The bound where `muladd` rounds twice, if that is larger."""
+    cost_beside: Mapping[str, int] = MappingProxyType({})
+    """The cost where one of these ops is applied to the same arguments, and shares the work."""
 
     def bound(self, call: Call) -> float:
         return self.max_ulp if self.unfused_ulp is None or fuses(call) else self.unfused_ulp
 
     def cost_of(self, call: Call) -> float:
+        if sharers := call.companions & self.cost_beside.keys():
+            return min(self.cost_beside[name] for name in sharers)
         is_emulated = self.grade == "precise" and "fma" not in call.features and not call.portable
         return self.cost * _SOFT_FMA_SLOWDOWN if is_emulated else self.cost
 

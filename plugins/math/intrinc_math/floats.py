@@ -121,6 +121,10 @@ def two_to(n: Value) -> Value:
 
 def is_between(x: Value, least: float, limit: float) -> Value:
     """Whether `least <= x < limit`, for positive ends, in one comparison of the bits."""
+    # The compiler settles a comparison of floats if it knows enough of x, but cannot see through their bits.
+    reaches = x >= least
+    if reaches.constant is False:
+        return reaches
     first = x.type.to_bits(x.type.fit(least))
     return bits(x) - first < x.type.to_bits(x.type.fit(limit)) - first
 

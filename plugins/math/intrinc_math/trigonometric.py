@@ -6,10 +6,11 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import zip_longest
+from typing import NamedTuple
 
-from intrinc.api import Value, f32, f64, op, select
+from intrinc.api import Value, f32, f64, op, select, shared
 from intrinc_math.angles import QUADRANTS, ZEROS_OF_COSINE, ZEROS_OF_SINE, Angle, reduce, reduce_to_pair, reduce_unfused
-from intrinc_math.catalogue import UNFUSED, Claim, Grade, family, routine
+from intrinc_math.catalogue import UNFUSED, Claim, Grade, Variant, family, fuses, routine
 from intrinc_math.floats import clamp, flip_sign, horner, polynomial, sign_bit
 from intrinc_math.pairs import Pair, fast_two_fma, fast_two_sum, rounded_quotient, two_product
 
@@ -42,6 +43,40 @@ def sine_or_cosine(x: Value, name: str, reduce: Callable[..., Angle], grade: Gra
     r = flip_sign(angle.rest.high, _sign_if_odd(angle.number))
     # Adding 0 keeps the sign of a zero r. The polynomial errs outward at its crest, so clamping gives exactly 1 there.
     return clamp(op.muladd(r, op.muladd(r * r, polynomial("wide_sin", r * r, grade), 0.0), r), 1.0)
+
+
+class _Quadrant(NamedTuple):
+    number: Value
+    sine: Value
+    cosine: Value
+    """Each is of the angle past the nearest multiple of pi/2."""
+
+
+@shared
+def _quadrant(x: Value) -> _Quadrant:
+    """The polynomials of the precise grade are as short as any for so small an angle."""
+    number, rest = reduce(x, QUADRANTS)
+    r, square = rest.high, rest.high * rest.high
+    # Adding 0 keeps the sign of a zero r.
+    sine = op.muladd(r, op.muladd(square, polynomial("sin", square, "precise"), 0.0), r)
+    cosine = horner(square, [1.0, -0.5, polynomial("cos", square, "precise")])
+    return _Quadrant(number, sine, cosine)
+
+
+@family(
+    ("sin", "cos"),
+    Claim(f32, "usual", cost=24, max_ulp=1.6, cost_beside={"sin": 13, "cos": 13}),
+    Claim(f64, "usual", cost=30, max_ulp=1.6, cost_beside={"sin": 16, "cos": 16}),
+    on=Variant("_of_both", when=fuses),
+)
+def sine_and_cosine(x: Value, name: str, grade: Grade) -> Value:
+    """With |r| <= pi/4, it is +-sin(r) or +-cos(r). The sine and the cosine of one angle share all but that choice."""
+    number, sine, cosine = _quadrant(x)
+    odd_sign, upper_sign = _sign_if_odd(number), _sign_if_odd(number >> 1)
+    is_odd = odd_sign.view(x.type.signed) < 0
+    if name == "sin":
+        return flip_sign(select(is_odd, cosine, sine), upper_sign)
+    return flip_sign(select(is_odd, sine, cosine), upper_sign ^ odd_sign)
 
 
 @family(

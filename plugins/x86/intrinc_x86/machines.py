@@ -25,7 +25,7 @@ class Cpu(NamedTuple):
     @property
     def features(self) -> frozenset[str]:
         """What rules may ask for, by the names in docs/plugins.md."""
-        by_width = {128: (), 256: ("lookup8",), 512: ("lookup8", "lookup16", "scale", "avx512")}
+        by_width = {128: (), 256: ("lookup8",), 512: ("lookup8", "lookup16", "scale", "mask_registers", "avx512")}
         return self.extensions.union(by_width[self.register_bits], ["gather", "rows", "multiply_in_u64"])
 
 
