@@ -1,11 +1,15 @@
 """Which loops of an LLVM module run in vectors."""
 
 import ctypes
+import re
+import subprocess
 
 import numpy as np
 import pytest
 
+import intrinc
 from intrinc.foreign.in_place import allow_in_place
+from intrinc.foreign.joined_calls import join_calls
 from support import assert_same_bits, on_x86
 from test_llvm_input import X, call, compiled, mapped
 
@@ -110,3 +114,41 @@ def test_a_sum_is_vectorised_and_still_adds_in_order(machine):
     assert module.report["kernels"][0]["schedule"].startswith("SIMD")
     total = module.function("total", ctypes.c_float, ctypes.c_void_p, ctypes.c_int64)(x.ctypes.data, len(x))
     assert total == np.cumsum(mapped(compiled("loops.ll", machine), "erf_loop", x))[-1]
+
+
+def c_loop(expression, folder):
+    source = (
+        f"#include <math.h>\nvoid f(float *x, float *y, long n) {{ for (long i = 0; i < n; i++) y[i] = {expression}; }}"
+    )
+    (folder / "loop.c").write_text(source)
+    subprocess.run(["clang", "-O1", "-g", "-S", "-emit-llvm", "loop.c"], cwd=folder, check=True)
+    return intrinc.compile_file(folder / "loop.ll", "x86", arch="x86-64-v3")
+
+
+def test_interleaved_calls_become_one(tmp_path):
+    module = c_loop("expf(x[i])", tmp_path)
+    assert re.search(r"@llvm.fma.v(16|32)f32\(<", module.emit("llvm"))
+    x = np.float32([*np.linspace(-110, 90, 1000), np.nan, np.inf])
+    one_by_one = np.concatenate([mapped(module, "f", x[at : at + 1]) for at in range(len(x))])
+    assert_same_bits(mapped(module, "f", x), one_by_one)
+
+
+def test_a_call_that_needs_another_is_not_joined_to_it():
+    text = "  %a = call <4 x float> @exp.x4(<4 x float> %x)\n  %b = call <4 x float> @exp.x4(<4 x float> {})"
+    assert join_calls(text.format("%a"), {"exp.x8"}) == text.format("%a")
+    assert "@exp.x8" in join_calls(text.format("%y"), {"exp.x8"})
+
+
+@pytest.mark.parametrize(
+    "expression, is_moderate",
+    [
+        ("powf(x[i], 2.4f) + powf(x[i], -0.3f)", True),
+        ("powf(x[i], 2.4f) + powf(x[i], 7.5f)", False),
+        ("powf(x[i], 2.4f) + powf(x[i], x[i])", False),
+    ],
+)
+def test_constant_exponents_may_take_the_rule_for_small_ones(expression, is_moderate, tmp_path):
+    module, x = c_loop(expression, tmp_path), np.linspace(0.1, 9, 100, dtype=np.float32)
+    assert {(row["op"], row["rule"] == "pow_moderate") for row in module.report["lowerings"]} == {("pow", is_moderate)}
+    expected = eval(expression.replace("x[i]", "x").replace("f)", ")"), {"powf": np.power, "x": x})
+    np.testing.assert_allclose(mapped(module, "f", x), expected, rtol=1e-6)

@@ -344,3 +344,19 @@ def test_a_loop_carries_its_mask_in_lanes_unless_there_are_mask_registers():
     text = (ROOT / "tests/passes/narrow.ir").read_text()
     assert "running: i32" in after("widen", text)
     assert "running: bool" in after("widen", text, "x86-64-v4")
+
+
+def test_phases_share_their_arrays():
+    steps = "".join(f"  t = t * t * 0.25 + {k}.0\n" for k in range(100))
+    text = f"@kernel\ndef k(x: f32[n], y: out[f32[n]]):\n for i in parallel(n):\n  t = x[i]\n{steps}  y[i] = t"
+    vectorised = after("vectorise", text)
+    assert vectorised.count("for offset") > 10
+    assert len(set(re.findall(r"\bkept\w*", vectorised))) == 1
+
+
+def test_tables_that_share_an_index_are_read_in_one_phase():
+    tables = "".join(f"T{k}: f32[64] = {[float(k)] * 64}\n" for k in range(20))
+    terms = "".join(f"  t = t * x[i] + T{k}[at]\n" for k in range(20))
+    head = "@kernel\ndef k(x: f32[n], y: out[f32[n]]):\n for i in parallel(n):\n  t, at = x[i], u8(x[i]) & 63\n"
+    phases = after("vectorise", f"{tables}{head}{terms}  y[i] = t").split("for offset")[1:]
+    assert {len(re.findall(r"T\d+\[", phase)) for phase in phases} <= {0, 20}

@@ -99,6 +99,21 @@ def test_a_loop_is_vectorised_over_the_functions_that_it_calls():
     assert np.array_equal(loop(X), kernel_erf(X)) and is_vectorised(loop)
 
 
+def test_a_loop_over_an_iterator_does_not_count_on_a_stride_of_one_byte():
+    def total(samples):
+        found = 0.0
+        for sample in samples:
+            found += math.exp(sample)
+        return found
+
+    intrinc.numba.enable()
+    compiled = numba.njit(total)
+    assert compiled(np.zeros(100)) == 100
+    (text,) = compiled.inspect_llvm().values()
+    assert "vector.body" in text
+    assert "ident.check" not in text
+
+
 def test_a_callee_from_before_gets_the_math_of_its_caller():
     @numba.njit
     def too_long_to_inline(x):

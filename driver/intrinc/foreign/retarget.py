@@ -100,4 +100,7 @@ def retarget(text: str, back_end: BackEnd, layout: str, attributes: Callable[[st
         text = substitute(rf" personality ptr @{NAME}", "", text)
     # The front end's vectoriser marks loops that it only unrolled, for want of vector math.
     text = text.replace('!{!"llvm.loop.isvectorized", i32 1}', '!{!"llvm.loop.isvectorized", i32 0}')
+    if not keeps_tuning:
+        # `clang -O1` forbids unrolling every loop, which would also keep the vectoriser from interleaving it.
+        text = text.replace('!{!"llvm.loop.unroll.disable"}', '!{!"llvm.loop.unroll.runtime.disable"}')
     return header(back_end, layout) + replace_heads(text, with_attributes)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intrinc.errors import Span
+from intrinc.foreign.joined_calls import MOST_JOINED
 from intrinc.ir.builder import Builder
 from intrinc.ir.nodes import Buffer, For, If, Kernel, Loop, Program, Store, walk
 from intrinc.ir.ops import Signature
@@ -67,12 +68,17 @@ class Routines:
         span: Span,
         formula: Callable[..., Value] | None = None,
         most_ulp: float | None = None,
+        limit: int | None = None,
     ) -> Routine:
-        """With a `formula`, `op` is only its name. `most_ulp` tightens the job's budget."""
+        """With a `formula`, `op` is only its name. `most_ulp` tightens the job's budget.
+
+        `limit` promises that the last argument is no larger in size.
+        """
         name = ".".join([op.strip("_"), *map(str, (*signature.args, signature.result))])
         name += "" if most_ulp is None else ".tight"
+        name += "" if limit is None else f".within{limit}"
         if name not in self._lowered:
-            kernel = self._kernel(name, op, signature, span, formula)
+            kernel = self._kernel(name, op, signature, span, formula, limit)
             program, log = Engine(self._chooser(most_ulp)).lower(Program((kernel,)))
             routine = Routine(self.prefix + name, signature, program.kernels[0], [each.step for each in log], False)
             self._lowered[name] = routine._replace(is_plain=self._is_plain(routine))
@@ -85,14 +91,23 @@ class Routines:
         return Chooser(self._job.chooser.ops, self._rules, replace(settings, max_ulp=most_ulp))
 
     def _kernel(
-        self, name: str, op: str, signature: Signature, span: Span, formula: Callable[..., Value] | None
+        self,
+        name: str,
+        op: str,
+        signature: Signature,
+        span: Span,
+        formula: Callable[..., Value] | None,
+        limit: int | None,
     ) -> Kernel:
         lane, shape = Value("param", i64, name="lane"), (const(1, i64),)
         inputs = [Buffer(f"x{at}", type, shape, "in") for at, type in enumerate(signature.args)]
         output = Buffer("y", signature.result, shape, "out")
         with Builder(self._job.chooser.ops) as builder:
-            builder.span = span
             args = [builder.load(buffer, lane) for buffer in inputs]
+            if limit is not None:
+                # This tells the rules, and LLVM folds it away. Without a span, the report leaves it out.
+                args[-1] = builder.apply("min", builder.apply("max", args[-1], -limit), limit)
+            builder.span = span
             if formula:
                 result = formula(*args)
             elif op == "muladd" and not self._job.settings.fp_contract:
@@ -116,7 +131,7 @@ class Routines:
             copier.values[kernel.sizes[0]] = builder.value("lane", i64, attr=lanes) if lanes > 1 else const(0, i64)
             copier.inline(kernel.body)
         context = Context(self._job.chooser, [], register_bits=self._back_end.register_bits)
-        body = widen(builder.finish(), Builder(ops), context)
+        body = widen(builder.finish(), Engine(self._job.chooser), context)
         return EntryPoint(f"{routine.name}.body{lanes}", kernel.params, body)
 
     def call(self, routine: Routine, args: Sequence[Typed]) -> str:
@@ -129,6 +144,8 @@ class Routines:
                 f"_ZGV_LLVM_N{count}{'v' * len(args)}_{self._want(routine, 1)}({self._want(routine, count)})"
                 for count in (1 << power for power in range(1, most.bit_length()))
             ]
+            for joined in (2, MOST_JOINED) if variants else ():
+                self._want(routine, most * joined)
         attribute = f' "vector-function-abi-variant"="{",".join(variants)}"' if variants else ""
         result = _operands(routine, lanes)[-1]
         return f"call {result.type} @{self._want(routine, lanes)}({', '.join(map(str, args))}){attribute}"
@@ -138,9 +155,14 @@ class Routines:
         self._wanted[name] = routine, lanes
         return name
 
+    @property
+    def opaque(self) -> list[str]:
+        """The names of those that stay calls until the vectoriser has run."""
+        return [name for name, (routine, _) in self._wanted.items() if not routine.is_plain]
+
     def declarations(self) -> str:
         """What the module needs in order to call the routines."""
-        opaque = [name for name, (routine, _) in self._wanted.items() if not routine.is_plain]
+        opaque = self.opaque
         pointers = ", ".join(f"ptr @{name}" for name in opaque)
         anchor = f"@{self.anchor} = constant [{len(opaque)} x ptr] [{pointers}]"
         return "\n".join([anchor, *(f"declare {self._head(name)} {_PURE}" for name in self._wanted), ""])

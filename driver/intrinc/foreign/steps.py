@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from intrinc.foreign.in_place import allow_in_place
+from intrinc.foreign.joined_calls import join_calls
 from intrinc.foreign.linkage import for_shared_library, for_this_process, has_constructors, with_init_arrays
 from intrinc.foreign.upgrade import upgrade
 from intrinc.llvm.objects import READERS, undefined_symbols
@@ -36,6 +37,8 @@ class Request(NamedTuple):
     text: str
     plain_routines: Sequence[str]
     other_routines: Sequence[str]
+    other_names: Sequence[str]
+    """Of the functions in `other_routines`."""
     anchors: Sequence[str]
     """Globals whose only use is to keep the vector routines declared until the vectoriser has run."""
     libcalls: Sequence[str]
@@ -127,8 +130,8 @@ def build(request: Request, form: Form) -> Built:
     module.verify()
     optimise(module, target, loops=request.is_simd, unrolls=True, pairs=request.is_simd)
     vectorised = str(module)
-    if (relaxed := allow_in_place(vectorised)) != vectorised:
-        module = llvm.parse_assembly(relaxed)
+    if (edited := join_calls(allow_in_place(vectorised), set(request.other_names))) != vectorised:
+        module = llvm.parse_assembly(edited)
         module.name = "intrinc"
     for anchor in request.anchors:
         module.get_global_variable(anchor).linkage = "internal"

@@ -28,6 +28,8 @@ _VECTORISER_OPTIONS = (
     "-force-ordered-reductions",
     # One check of whole arrays, ahead of a nest, would take a call in place for an overlap.
     "-hoist-runtime-checks=false",
+    # LLVM interleaves only short loops, but it is the long chains of a math routine that need it most.
+    "-small-loop-cost=1000",
 )
 
 
@@ -153,6 +155,7 @@ class SuppliedModule:
             self.text,
             plain,
             opaque,
+            [name for each in self._routines for name in each.opaque],
             [each.anchor for each in self._routines],
             list(self._libcalls),
             self._target.libraries(replace(self._job, log=self.log), [head.name.strip('"') for head in declared]),

@@ -10,6 +10,7 @@ from intrinc.errors import Diagnostic, Error, Span, printable, raise_all
 from intrinc.foreign.adapters import FLOAT_NAMES, Adapter, fits, gather, llvm_type, split_type, yields
 from intrinc.foreign.composites import Composite, composite_of, find_composite, multiplied_power
 from intrinc.foreign.exact_cases import FAITHFUL, expects_exact_cases
+from intrinc.foreign.exponents import largest_exponent
 from intrinc.foreign.routines import Routines
 from intrinc.foreign.source import Places, Use
 from intrinc.ir.ops import Signature
@@ -46,6 +47,7 @@ class Supplier:
         self._keeps_exact_cases = keeps_exact_cases
         self._registry, self._routines, self._places = registry, routines, places
         self._prefix, self._is_opencl, self._serves = routines.prefix, is_opencl, serves
+        self._text = ""
         self._renamed: dict[str, str] = {}
         self._external_globals: set[str] = set()
         self._problems: list[Diagnostic] = []
@@ -54,6 +56,7 @@ class Supplier:
 
     def supply(self, text: str) -> str:
         """The definitions get new names: LLVM allows an intrinsic no body, and rewrites calls of names it knows."""
+        self._text = text
         self._external_globals = set(_EXTERNAL_GLOBAL.findall(text))
         text = self._replace_constant_powers(text)
         text = self._replace_remainders(replace_heads(text, self._replace_declaration))
@@ -173,9 +176,11 @@ class Supplier:
         span = uses[0].span if uses else Span(self._places.source, 1, 0, 0)
         calls = (use.span.line_text for use in uses)
         is_faithful = self._keeps_exact_cases and expects_exact_cases(symbol.op, calls)
+        is_power = symbol.op == "pow" and symbol.formula is None
+        limit = largest_exponent(self._text, head.name) if is_power else None
         try:
             most_ulp = FAITHFUL if is_faithful else None
-            routine = self._routines.lower(symbol.op, symbol.signature, span, symbol.formula, most_ulp)
+            routine = self._routines.lower(symbol.op, symbol.signature, span, symbol.formula, most_ulp, limit)
         except Error as error:
             self._problems += error.diagnostics
             return ""

@@ -24,6 +24,8 @@ _ALL_EXCEPTIONS = -1
 # An array expression asks in each iteration whether an operand is broadcast. At its usual threshold of 50, LLVM leaves
 # that question in a loop that is inside another, which then cannot be vectorised.
 _UNSWITCHING = ("-enable-nontrivial-unswitch", "-unswitch-threshold=300")
+# LLVM would vectorise a loop only for the case that its stride is 1. Numba's are in bytes, so that never runs.
+_ANY_STRIDE = "-enable-mem-access-versioning=false"
 
 
 def is_worth_taking(module: Any) -> bool:
@@ -41,7 +43,7 @@ def with_our_math(text: str, triple: str, cpu: str, features: str, max_ulp: floa
     """The text is optimised, with scalar loops."""
     text = _with_own_callees(_with_library_names(text))
     text = without_needless_zero_checks(_without_stray_flags(text))
-    machine = DropIn(triple, cpu, features, _UNSWITCHING)
+    machine = DropIn(triple, cpu, features, (*_UNSWITCHING, _ANY_STRIDE))
     return compile_drop_in(Source("<numba>", text), installed(), machine, max_ulp=max_ulp).lowered_text
 
 

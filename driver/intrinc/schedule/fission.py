@@ -16,10 +16,22 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from intrinc.analysis.divergence import Divergence
-from intrinc.ir.nodes import Assign, Block, For, If, Node, Variable, assigned_variables, memory_access, walk
+from intrinc.ir.nodes import (
+    Assign,
+    Block,
+    Buffer,
+    For,
+    If,
+    Node,
+    Variable,
+    accesses,
+    assigned_variables,
+    memory_access,
+    walk,
+)
 from intrinc.ir.structure import is_pure
 from intrinc.ir.types import boolean, i64
-from intrinc.ir.value import Value
+from intrinc.ir.value import Value, const
 from intrinc.schedule.loops import uses
 
 _OPERATIONS_IN_A_PHASE = 12
@@ -52,6 +64,17 @@ def phases_of(loop: For) -> list[Phase]:
         prologue = [node for node in body[:start] if node in rematerialisable]
         phases.append(Phase(inputs, (*prologue, *body[start:stop]), outputs))
     return phases
+
+
+def arrays_between(phases: list[Phase], length: int) -> dict[Value, Buffer]:
+    """Where each value waits for a later phase. Those that are never live together share an array."""
+    arrays: dict[Value, Buffer] = {}
+    for phase, following in pairwise(phases):
+        for value in phase.outputs:
+            taken = {arrays[each] for each in following.inputs if each in arrays}
+            free = (array for array in arrays.values() if array.type is value.type and array not in taken)
+            arrays[value] = next(free, None) or Buffer("kept", value.type, (const(length, i64),), "local")
+    return arrays
 
 
 class _Lifetime(NamedTuple):
@@ -97,7 +120,7 @@ def _rematerialisable(loop: For) -> set[Node]:
 def _cuts(body: Block, rematerialisable: set[Node], lifetimes: dict[Value | Variable, _Lifetime]) -> list[int]:
     """Each is at the cheapest place that leaves a phase of about the right length before it, and enough after."""
     done = [0, *accumulate(0 if node in rematerialisable else _operations(node) for node in body)]
-    costs = _costs_of_cuts(len(body), lifetimes)
+    costs = _costs_of_cuts(body, lifetimes)
     first_barrier = next((position for position, node in enumerate(body) if not _only_computes(node)), len(body))
     shortest = _OPERATIONS_IN_A_PHASE * 2 // 3
     places = [
@@ -113,17 +136,21 @@ def _cuts(body: Block, rematerialisable: set[Node], lifetimes: dict[Value | Vari
     return cuts
 
 
-def _costs_of_cuts(length: int, lifetimes: dict[Value | Variable, _Lifetime]) -> list[int]:
-    """For each position, of a cut just before it. No variable may cross one."""
+def _costs_of_cuts(body: Block, lifetimes: dict[Value | Variable, _Lifetime]) -> list[int]:
+    """For each position, of a cut just before it.
+
+    No variable may cross one. Nor may an index into tables, since a writer reads those that share it together.
+    """
+    into_tables = {access.indices[0] for access in accesses(body) if access.buffer.access == "table"}
     changes = Counter[int]()
     for thing, span in lifetimes.items():
-        if isinstance(thing, Variable):
+        if isinstance(thing, Variable) or thing in into_tables:
             cost = _MOST_COST_OF_A_CUT + 1
         else:
             cost = _COST_OF_A_MASK if thing.type is boolean else 1
         changes[span.first + 1] += cost
         changes[span.last + 1] -= cost
-    return list(accumulate(changes[position] for position in range(length)))
+    return list(accumulate(changes[position] for position in range(len(body))))
 
 
 def _operations(node: Node) -> int:

@@ -24,7 +24,7 @@ from intrinc.ir.value import Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.ends import Ends, can_overlap, masked_ends, overlapping_ends
-from intrinc.schedule.fission import phases_of
+from intrinc.schedule.fission import arrays_between, phases_of
 from intrinc.schedule.loops import AccessPattern, Pattern, access_patterns, has_atomics, has_known_place
 from intrinc.schedule.scratch import leave_faulty_index
 from intrinc.schedule.vector_length import VectorLength
@@ -139,8 +139,8 @@ class Vectorise(ReduceInLanes):
             with builder.count(start, stop, lanes, name="first") as first, self.whole_step(loop, first, lanes) as index:
                 self.iteration(loop, index)
             return
-        length = const(_STEPS_IN_A_TILE * lanes, i64)
-        kept = {value: Buffer("kept", value.type, (length,), "local") for phase in phases for value in phase.outputs}
+        length = _STEPS_IN_A_TILE * lanes
+        kept = arrays_between(phases, length)
         with builder.count(start, stop, length, name="tile") as tile:
             for phase in phases:
                 with (
