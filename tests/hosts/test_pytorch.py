@@ -1,5 +1,10 @@
 """Kernels called on PyTorch's tensors."""
 
+import re
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -23,6 +28,63 @@ def test_torch_tensors_give_torch_tensors(type, name):
     tail = x[38:]
     assert run(tail, tail) is tail
     assert x[37:].tolist() == [37, 76, 78]
+
+
+def test_a_large_output_asks_for_huge_pages():
+    result = add_one(torch.ones(10_000_000))
+    middle = result.data_ptr() + result.nbytes // 2
+    mappings = re.findall(
+        r"^(\w+)-(\w+) .*?^VmFlags:(.*?)$", Path("/proc/self/smaps").read_text(), re.DOTALL | re.MULTILINE
+    )
+    (flags,) = [flags for start, stop, flags in mappings if int(start, 16) <= middle < int(stop, 16)]
+    assert ("hg" in flags.split()) == Path("/sys/kernel/mm/transparent_hugepage").exists()
+    assert (result == 2).all()
+
+
+THREADS = """
+import os, signal, threading, torch, intrinc
+torch.set_num_threads(3)
+text = '''
+@kernel
+def k(x: f32[n], y: out[f32[n]]):
+    for i in parallel(n):
+        y[i] = sum(sin(x[i] + x[j]) for j in range(n))
+'''
+alone, together = (intrinc.compile_source(text, threads=count).kernels["k"] for count in (1, 2))
+x = torch.linspace(0, 9, 3000)
+expected = alone(x).tolist()
+assert together(x).tolist() == expected
+"""
+
+
+def run_with_threads(script):
+    subprocess.run([sys.executable, "-c", THREADS + script], check=True, timeout=120)
+
+
+def test_tensors_are_shared_among_pytorchs_own_threads():
+    run_with_threads("assert 'intrinc' not in [each.name for each in threading.enumerate()]")
+
+
+def test_a_forked_child_has_threads_of_its_own():
+    run_with_threads("""
+if not os.fork():
+    os._exit(0 if together(x).tolist() == expected else 1)
+assert os.wait()[1] == 0
+""")
+
+
+def test_ctrl_c_is_not_lost_among_pytorchs_threads():
+    run_with_threads("""
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+long = torch.ones(60000)
+try:
+    signal.setitimer(signal.ITIMER_REAL, 0.1)
+    together(long)
+except KeyboardInterrupt:
+    assert together(x).tolist() == expected
+else:
+    raise AssertionError("it ran to its end")
+""")
 
 
 def test_torch_scalars_and_masks():

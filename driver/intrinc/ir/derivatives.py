@@ -70,6 +70,11 @@ def _pow_exponent(op: _Ops, z: Real, x: Real, y: Real) -> Real:
     return op.select((x == 0) | (z == 0), 0, z * op.log(x))
 
 
+def _sigmoid(op: _Ops, z: Real, x: Real) -> Real:
+    lesser = op.sigmoid(-abs(x))
+    return lesser * (1 - lesser)
+
+
 def _tanh(op: _Ops, z: Real, x: Real) -> Real:
     decay = op.exp(-2 * abs(x))
     return 4 * decay / ((1 + decay) * (1 + decay))
@@ -140,7 +145,7 @@ PARTIALS: dict[str, tuple[Formula | int, ...]] = {
     "log10": (lambda op, z, x: 1 / _LN_10 / x,),
     "log1p": (lambda op, z, x: 1 / (1 + x),),
     "pow": (_pow_base, _pow_exponent),
-    "sigmoid": (lambda op, z, x: z * op.sigmoid(-x),),
+    "sigmoid": (_sigmoid,),
     "sqrt": (lambda op, z, x: 0.5 / abs(z),),
     "rsqrt": (lambda op, z, x: -0.5 * z / x,),
     "cbrt": (lambda op, z, x: 1 / (3 * z * z),),

@@ -52,7 +52,7 @@ def differentiate(
         raise Error("type-mismatch", message, function.span)
     flat = flatten(function, builder.ops)
     assert flat.result is not None
-    forward = Rewriter(builder)
+    forward = _Forward(builder)
     forward.values.update(zip(flat.params, args, strict=True))
     forward.inline(flat.body)
 
@@ -95,6 +95,17 @@ def derivative_of(intrinsic: Function, ops: Mapping[str, Op]) -> Function:
 
 def _working_type(type: Type) -> Type:
     return f32 if type.is_float and type.bits < 32 else type
+
+
+class _Forward(Rewriter):
+    """Copies the function. It takes `sigmoid` from the call that its derivative needs, which then serves both."""
+
+    def value(self, node: Value) -> Value:
+        if node.op != "sigmoid" or node.budget is not None or node.type is not _working_type(node.type):
+            return super().value(node)
+        x = self[node.args[0]]
+        lesser = self.builder.apply("sigmoid", -abs(x))
+        return self.builder.apply("select", x < 0, lesser, 1 - lesser)
 
 
 class _Adjoint(NamedTuple):

@@ -17,9 +17,9 @@ from intrinc.errors import Error
 from intrinc.ir.nodes import SIZE_LIMIT
 from intrinc.ir.types import Number, StorageFormat, Type, bf16, boolean
 from intrinc.runtime.devices import DeviceArray, is_on_gpu
-from intrinc.runtime.dlpack import dtype_name, host_view, is_torch_tensor, numpy_dtype, torch_zeros
+from intrinc.runtime.dlpack import dtype_name, host_view, is_torch_tensor, numpy_dtype
 from intrinc.runtime.platform import Platform
-from intrinc.runtime.pytorch import check_tensor
+from intrinc.runtime.pytorch import allocator, check_tensor
 
 type Array = np.ndarray[Any, np.dtype[Any]]
 # What NumPy, PyTorch and CuPy raise when they cannot make an array.
@@ -163,7 +163,10 @@ def allocate(buffer: Parameter, shape: tuple[int, ...], like: Any) -> Any:
             raise MemoryError("it is too large")
         if isinstance(like, DeviceArray):
             return like.new(shape, dtype.name, zeroed=not buffer.is_overwritten)
-        return np.zeros(shape, dtype) if like is None else torch_zeros(like, shape, dtype.name)
+        if like is None:
+            return np.zeros(shape, dtype)
+        tensor = allocator(shape, dtype.name)()
+        return tensor if buffer.is_overwritten else tensor.zero_()
     except _ALLOCATION_ERRORS as error:
         raise Error("argument", f"cannot allocate `{buffer.name}` with shape {shape}: {error}", buffer.span) from None
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
+import mmap
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,9 +12,11 @@ from typing import Any
 
 from intrinc.artifact.signature import Parameter
 from intrinc.errors import Error
+from intrinc.runtime.c_library import library_with
 
 PLAIN_TENSOR_TYPES: set[type] = set()
 """`Tensor` and `Parameter`, once a tensor has been met."""
+_FEWEST_BYTES_FOR_HUGE_PAGES = 4 << 20
 
 
 def check_tensor(param: Parameter, tensor: Any) -> None:
@@ -82,4 +86,19 @@ def allocator(shape: tuple[int, ...], dtype_name: str) -> Callable[[], Any]:
     """Makes a packed tensor on the CPU, as PyTorch's own compiled code does. `torch.empty` takes twice as long."""
     torch = sys.modules["torch"]
     strides = tuple(math.prod(max(extent, 1) for extent in shape[axis + 1 :]) for axis in range(len(shape)))
-    return partial(torch._C._dynamo.guards._empty_strided_cpu, shape, strides, getattr(torch, dtype_name))
+    dtype = getattr(torch, dtype_name)
+    empty = partial(torch._C._dynamo.guards._empty_strided_cpu, shape, strides, dtype)
+    if sys.platform == "linux" and math.prod(shape) * dtype.itemsize >= _FEWEST_BYTES_FOR_HUGE_PAGES:
+        return lambda: _on_huge_pages(empty())
+    return empty
+
+
+def _on_huge_pages(tensor: Any) -> Any:
+    """A fault on each small page of a fresh output would take longer than most kernels. NumPy asks for this too."""
+    libc = library_with("madvise")
+    assert libc
+    before_a_page = -tensor.data_ptr() % mmap.PAGESIZE
+    start, length = tensor.data_ptr() + before_a_page, tensor.nbytes - before_a_page
+    # It is only advice, and a kernel without huge pages refuses it.
+    libc.madvise(ctypes.c_void_p(start), ctypes.c_size_t(length - length % mmap.PAGESIZE), mmap.MADV_HUGEPAGE)
+    return tensor

@@ -15,8 +15,12 @@ from contextlib import suppress
 from functools import cache
 from queue import SimpleQueue
 
+from intrinc.runtime.openmp import team_of_pytorch
+
 # Several for each thread, so that one that wakes late or draws slow elements holds nobody up.
 _PARTS_FOR_A_THREAD = 8
+# OpenMP's threads are seldom asleep.
+_PARTS_FOR_AN_OPENMP_THREAD = 3
 
 
 class _Pool:
@@ -49,14 +53,14 @@ if sys.platform != "win32":
 
 
 class _Job:
-    def __init__(self, run: Callable[[int, int], int], threads: int) -> None:
-        parts = threads * _PARTS_FOR_A_THREAD
+    def __init__(self, run: Callable[[int, int], int], parts: int) -> None:
         self.statuses = [0] * parts
         # Unlike an iterator, a deque can be shared by threads where there is no GIL.
         self._unclaimed = deque(range(parts))
         # The caller takes no lock, since an interruption could leave it held.
         self._busy_workers: set[int] = set()
         self._wakeups: SimpleQueue[None] = SimpleQueue()
+        self._interruption: BaseException | None = None
         self._run = run
 
     def help(self) -> None:
@@ -77,9 +81,17 @@ class _Job:
                 return
             self.statuses[part] = self._run(part, len(self.statuses))
 
+    def work_in_a_callback(self) -> None:
+        """ctypes would swallow an interruption, so it is kept for `finish`."""
+        try:
+            self.work()
+        except BaseException as error:
+            self._interruption = error
+            self._unclaimed.clear()
+
     def finish(self) -> None:
         """Drop the parts that nobody has begun, and wait for the rest. An interruption is raised only after that."""
-        interruption = None
+        interruption = self._interruption
         while True:
             try:
                 self._unclaimed.clear()
@@ -100,9 +112,13 @@ def run_in_parts(run: Callable[[int, int], int], threads: int) -> int:
     `run` must own the memory that it uses. Python can raise an interruption between any two steps, even those that
     guard against one, and a worker then outlives this call.
     """
-    job = _Job(run, threads)
+    team = team_of_pytorch()
+    job = _Job(run, threads * (_PARTS_FOR_AN_OPENMP_THREAD if team else _PARTS_FOR_A_THREAD))
     try:
-        _pool().submit(job.help, threads - 1)
+        if team:
+            team.run(job.work_in_a_callback, threads)
+        else:
+            _pool().submit(job.help, threads - 1)
         job.work()
     finally:
         job.finish()
