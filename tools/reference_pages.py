@@ -11,6 +11,7 @@ from intrinc.lowering.choice import Chooser
 from intrinc.registry import installed
 from intrinc.report.display import format_bound
 from pass_tables import pass_tables
+from printed_tables import printed_tables
 from record_accuracy import ARCH, DERIVED, INEXACT, key_of, read_records
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -86,7 +87,7 @@ def op_tables():
 
 def pages() -> dict[Path, str]:
     """Each page that has `<!-- NAME -->` ... `<!-- end -->`, with the tables put in."""
-    laid_out = {name: table(*parts) for name, parts in (pass_tables() | benchmark_tables()).items()}
+    laid_out = {name: table(*parts) for name, parts in (pass_tables() | benchmark_tables() | printed_tables()).items()}
     tables = accuracy_tables() | op_tables() | laid_out
     marked = re.compile(rf"(<!-- ({'|'.join(tables)}) -->\n).*?(<!-- end -->)", re.DOTALL)
     texts = {path: path.read_text() for path in [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]}
