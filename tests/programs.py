@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from intrinc.accuracy.samples import samples
-from intrinc.api import BUILTIN_OPS, TYPES, Type, bf16, boolean, f32, i32, i64, u8, u32
+from intrinc.api import BUILTIN_OPS, TYPES, Type, bf16, boolean, f32, i8, i32, i64, u8, u32
 from intrinc.ir.printer import print_number
 from support import dtype
 
@@ -409,8 +409,17 @@ class Generator:
             return head, replace(scope.knowing(total, type), jumps=jumps)
         return f"for {', '.join(indices)} in {kind}({', '.join(axes)}):", replace(scope, jumps=jumps)
 
+    def product(self):
+        """Of a matrix and a vector, with terms that add up exactly."""
+        i, j = next(self.names), next(self.names)
+        row, vector = self.element(i8, (i, j), ("m", "n")), self.element(i8, (j,), ("n",))
+        total = f"sum(f32({row} & 3) * f32(({vector} & 3) - 1) for {j} in range(n))"
+        return [f"for {i} in parallel(m):", f"    {self.output(f32, ('m',))}[{i}] = {total}"]
+
     def nest(self, scope):
-        form = self.choose(["flat"] * 5 + ["rows", "rows", "columns"])
+        form = self.choose(["flat"] * 10 + ["rows", "rows", "columns"] * 2 + ["product"])
+        if form == "product":
+            return self.product()
         if form == "flat":
             short = self.choose(["2", "3", "4", "8", "17"])
             axes = self.choose([["n"]] * 4 + [["m", "n"]] * 3 + [["m", short], ["2", "n"], ["m", "n", "2"]])

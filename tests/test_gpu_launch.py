@@ -15,6 +15,7 @@ import pytest
 import intrinc
 from fake_cuda import LEGACY_STREAM, FakeApi, FakeArray, FakeCuPy, FakeJax, FakeTorch, UnknownLibrary
 from intrinc.runtime.dispatcher import CALLS_BEFORE_TRAMPOLINE
+from intrinc.runtime.pytorch import PLAIN_TENSOR_TYPES
 from intrinc_nvptx import gpus
 from intrinc_nvptx.emulator import Emulator
 from support import ROOT, assemble, bfloat16, cli, compile_text, elementwise_source, has_gpu, kernel
@@ -57,7 +58,8 @@ def cupy(api, monkeypatch):
 @pytest.fixture
 def torch(api, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", FakeTorch(api))
-    return sys.modules["torch"]
+    yield sys.modules["torch"]
+    PLAIN_TENSOR_TYPES.clear()
 
 
 @pytest.fixture(params=["cupy", "torch"])

@@ -20,7 +20,18 @@ CALLS = {
     "2.0**t": np.exp2,
 }
 LIMITS = [0.0, 1.0, -1.0, 0.25, 1.5, 20.0, -20.0, 86.0, 87.0, -87.0, -104.0, 707.0, -709.0, 65536.0, 1e12]
-ARGUMENTS = ["a", "a", "-abs(a)", "a * b", "-(a * a)", "a - top", "a - max(a, b)", "top - a", "90 * sin(a)", "a - low"]
+ARGUMENTS = [
+    "a",
+    "a",
+    "-abs(a)",
+    "a * b",
+    "-0.5 * a * a",
+    "a - top",
+    "a - max(a, b)",
+    "top - a",
+    "90 * sin(a)",
+    "a - low",
+]
 # `c` says where the call is needed. Elsewhere the result is 0.
 STATEMENTS = [
     "y[i, j] = {call} if {condition} else 0.0",

@@ -360,3 +360,27 @@ def test_tables_that_share_an_index_are_read_in_one_phase():
     head = "@kernel\ndef k(x: f32[n], y: out[f32[n]]):\n for i in parallel(n):\n  t, at = x[i], u8(x[i]) & 63\n"
     phases = after("vectorise", f"{tables}{head}{terms}  y[i] = t").split("for offset")[1:]
     assert {len(re.findall(r"T\d+\[", phase)) for phase in phases} <= {0, 20}
+
+
+PRODUCT = """
+@kernel
+def k(a: {type}[m, n], x: {type}[n], y: inout[{wide}[m]]):
+    for i in parallel(m):
+        y[i] += sum({wide}(a[i, j]) * {wide}(x[j]) for j in range(n))
+"""
+
+
+@on_x86
+@pytest.mark.parametrize("type, wide", [("bf16", "f32"), ("f64", "f64")])
+def test_four_rows_share_a_vector_and_each_has_the_bits_that_it_has_alone(type, wide, machine):
+    text = PRODUCT.format(type=type, wide=wide)
+    assert re.search(r"for i in range\(0, \w+, 4\)", after("vectorise", text))
+    run = kernel(text, **machine)
+    for m, n in [(11, 0), (9, 3), (4, 37), (7, 2001)]:
+        a, x = (RANDOM.normal(size=shape).astype(dtype(type)) for shape in ((m, n), n))
+        together, alone = np.ones((2, m), dtype(wide))
+        run(a, x, together)
+        for row in range(m):
+            run(a[row : row + 1], x, alone[row : row + 1])
+        assert_same_bits(together, alone)
+        np.testing.assert_allclose(together, 1 + a.astype(float) @ x.astype(float), atol=1e-4)

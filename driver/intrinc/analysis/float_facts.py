@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import permutations
 from typing import TypeGuard
 
 from intrinc.analysis.demand import Demand, demands
@@ -52,6 +53,8 @@ class FloatFacts:
     def note(self, value: Value, interval: FloatInterval) -> None:
         if value.op == "sub" and self._is_at_most(*value.args):
             interval = interval.narrowed(FloatInterval(-math.inf, 0.0))
+        if value.op == "mul" and (factor := _factor_between(*value.args)):
+            interval = interval.narrowed(FloatInterval(0.0, math.inf) if factor > 0 else FloatInterval(-math.inf, 0.0))
         if interval != ANY_FLOAT:
             self._intervals[value] = interval
 
@@ -85,6 +88,16 @@ class FloatFacts:
         if value.op == "load":
             return not value.buffer.is_writable
         return value.op in self._ops and self._ops[value.op].accuracy in ("exact", "rounded")
+
+
+def _factor_between(multiple: Value, x: Value) -> float | None:
+    """The constant c, if the first is c times the second. Their product, as in `-0.5 * x * x`, then has its sign."""
+    if multiple.op == "neg" and multiple.args[0] is x:
+        return -1.0
+    for factor, other in permutations(multiple.args) if multiple.op == "mul" else ():
+        if other is x and factor.constant is not None and not math.isnan(factor.constant):
+            return factor.constant
+    return None
 
 
 def _is_plain_maximum(loop: CountedLoop) -> TypeGuard[Reduce]:

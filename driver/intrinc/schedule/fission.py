@@ -1,9 +1,9 @@
 """Loop fission: the whole steps of a long body run as several short loops over one tile.
 
-    for first in range(0, n, 32):               for tile in range(0, n, 256):
-        y[first] = log(1 + exp(x[first]))           for first in range(tile, tile + 256, 32):
+    for first in range(0, n, 32):               for tile in range(0, n, 192):
+        y[first] = log(1 + exp(x[first]))           for first in range(tile, tile + 192, 32):
                                                         kept[first - tile] = exp(x[first])
-                                                    for first in range(tile, tile + 256, 32):
+                                                    for first in range(tile, tile + 192, 32):
                                                         y[first] = log(1 + kept[first - tile])
 
 A CPU looks only so far ahead. It overlaps the steps of a short loop, but in a long one it waits on each step's chains.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from intrinc.ir.nodes import ATOMIC_UPDATES, Check, Declare, ExitIf, For, Reduce, Reduction, inside
@@ -16,7 +16,7 @@ from intrinc.schedule.arrays import filling_loop
 from intrinc.schedule.atomics import plain_update
 
 _STEPS_IN_A_RUN = 16
-_ALWAYS = const(True, boolean)
+ALWAYS = const(True, boolean)
 _IDENTITIES: dict[Reduction, float] = {Reduction.SUM: 0, Reduction.PROD: 1, Reduction.ANY: False, Reduction.ALL: True}
 _OPERATIONS = {
     Reduction.SUM: "add",
@@ -107,7 +107,7 @@ class Accumulator:
     def include(self, term: Partial) -> None:
         self.write(combine(self.node.kind, self.read(), term))
 
-    def include_term_at(self, index: Value, is_new: Value = _ALWAYS) -> None:
+    def include_term_at(self, index: Value, is_new: Value = ALWAYS) -> None:
         """Work out the term at `index` and include it, if it is new and the filter keeps it."""
         copier, node = self.copier, self.node
         copier.values[node.index] = index
@@ -148,29 +148,42 @@ def accumulate(
     node: Reduce,
     steps: Value,
     take_step: Callable[[Accumulator, Value], None],
+) -> Partial:
+    """What the terms of steps 0 to `steps - 1` come to."""
+    (found,) = accumulate_together([new_accumulator], node, steps, take_step)
+    return found
+
+
+def accumulate_together(
+    new_accumulators: Sequence[Callable[[], Accumulator]],
+    node: Reduce,
+    steps: Value,
+    take_step: Callable[[Accumulator, Value], None],
     narrow: Callable[[Partial], Partial] = lambda partial: partial,
     in_any_lane: Callable[[Value], Value] = lambda condition: condition,
-) -> Partial:
-    """What the terms of steps 0 to `steps - 1` come to. `narrow` may combine some of the lanes of a partial result."""
+) -> list[Partial]:
+    """As `accumulate`, for several copies of a reduction in one loop. `narrow` may combine a partial result's lanes."""
 
-    def plainly(first: Value, stop: Value) -> Partial:
-        accumulator = new_accumulator()
+    def plainly(first: Value, stop: Value) -> list[Partial]:
+        accumulators = [new() for new in new_accumulators]
         with builder().count(first, stop, name="step") as step:
-            take_step(accumulator, step)
+            for accumulator in accumulators:
+                take_step(accumulator, step)
             if _stops_early(node):
-                so_far = accumulator.read().value
+                (only,) = accumulators
+                so_far = only.read().value
                 builder().add(ExitIf(in_any_lane(so_far if node.kind is Reduction.ANY else ~so_far)))
-        return narrow(accumulator.read())
+        return [narrow(accumulator.read()) for accumulator in accumulators]
 
     is_short = steps.constant is not None and steps.constant <= _STEPS_IN_A_RUN
     if node.kind is not Reduction.SUM or not node.element.type.is_float or is_short:
         return plainly(const(0, i64), steps)
     # Short runs are added plainly, and their sums by Kahan's method, so the error does not grow with the count.
-    total = CompensatedSum(const(0, node.element.type))
+    totals = [CompensatedSum(const(0, node.element.type)) for _ in new_accumulators]
     with builder().count(0, steps, _STEPS_IN_A_RUN, name="run") as run:
-        run_sum = plainly(run, op.min(run + _STEPS_IN_A_RUN, steps)).value
-        total.add(run_sum, has_more=lambda: run + _STEPS_IN_A_RUN < steps)
-    return Partial(total.read())
+        for total, run_sum in zip(totals, plainly(run, op.min(run + _STEPS_IN_A_RUN, steps)), strict=True):
+            total.add(run_sum.value, has_more=lambda: run + _STEPS_IN_A_RUN < steps)
+    return [Partial(total.read()) for total in totals]
 
 
 def _stops_early(node: Reduce) -> bool:

@@ -29,8 +29,10 @@ class Steps(Serialise):
         """
         return self.loop_depth > 0 and not self.context.has_mask_registers
 
-    def plan(self, loop: CountedLoop, patterns: list[AccessPattern]) -> VectorLength:
+    def plan(self, loop: CountedLoop, patterns: list[AccessPattern], most_registers: int | None = None) -> VectorLength:
         length = vector_length(loop, patterns, self.context.register_bits, is_row=self.loop_depth > 0)
+        if most_registers:
+            length = length._replace(step=min(length.step, most_registers * length.register))
         message = f"the loop over `{loop.index.name}` takes {length.step} lanes"
         self.remarks.append(Remark("lanes", loop.index.span, message, length.step))
         self.remarks += scatter_remarks(patterns, loop.index)

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from intrinc.analysis.intervals import interval
 from intrinc.ir.nodes import Reduce, Reduction
 from intrinc.ir.ranges import trip_count
+from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import Type, boolean, i32, i64
 from intrinc.ir.value import LaneRange, Value, const
 from intrinc.lowering.formula import op, select
 from intrinc.schedule.loops import access_patterns, has_atomics
 from intrinc.schedule.ranks import from_rank, to_rank
-from intrinc.schedule.reduction import Accumulator, Partial, accumulate, beats, butterfly, choose, combine
+from intrinc.schedule.reduction import (
+    ALWAYS,
+    Accumulator,
+    Partial,
+    accumulate_together,
+    beats,
+    butterfly,
+    choose,
+    combine,
+)
 from intrinc.schedule.steps import Steps
 from intrinc.schedule.vector_length import VectorLength
 
@@ -55,48 +66,60 @@ class ReduceInLanes(Steps):
         self.values[node.result] = from_rank(self[best], type, node.kind, is_magnitude)
 
     def _reduce_in_lanes(self, node: Reduce, position_type: Type = i64) -> None:
-        length = self.plan(node, access_patterns(node))
+        self.reduce_together(node, [self], self.plan(node, access_patterns(node)), position_type)
+
+    def reduce_together(
+        self, node: Reduce, copiers: Sequence[Rewriter], length: VectorLength, position_type: Type = i64
+    ) -> None:
+        """Each copier has its own values, such as those of a row, and gets its own result."""
         extent = trip_count(self.range_of(node))
         steps = extent // length.step
         is_unfiltered_search = node.kind.gives_index and not node.is_filtered
-        new_accumulator = partial(_SearchInOrder if is_unfiltered_search else Accumulator, self, node, position_type)
+        kind = _SearchInOrder if is_unfiltered_search else Accumulator
+        new_accumulators = [partial(kind, copier, node, position_type) for copier in copiers]
 
         def take_step(accumulator: Accumulator, step: Value) -> None:
             with self.whole_step(node, step * length.step, length.step) as index:
                 accumulator.include_term_at(index)
 
-        in_one_register = new_accumulator()
+        in_one_register = [new() for new in new_accumulators]
         with self.builder.when(steps > 0):
             if run_length := _steps_that_fit_32_bits(node, length):
-                self._sum_small_integers(in_one_register, length, steps, run_length)
+                (only,) = in_one_register
+                self._sum_small_integers(only, length, steps, run_length)
             else:
                 narrow = partial(self._to_one_register, node.kind, length)
-                in_one_register.write(accumulate(new_accumulator, node, steps, take_step, narrow, self._in_any_lane))
-        self._include_tail(in_one_register, steps * length.step, extent, length.register)
+                partials = accumulate_together(new_accumulators, node, steps, take_step, narrow, self._in_any_lane)
+                for accumulator, each in zip(in_one_register, partials, strict=True):
+                    accumulator.write(each)
+        self._include_tail(node, in_one_register, steps * length.step, length.register)
 
-        found = self._across_lanes(node.kind, in_one_register.read(), length.register)
-        found = self.builder.value("first", found.type, (found,)).to(node.result.type)
-        if is_unfiltered_search:
-            # No term beat the identity, so all tie with it, and the first wins.
-            found = select((found < 0) & (extent > 0), 0, found)
-        self.values[node.result] = found
+        for accumulator in in_one_register:
+            found = self._across_lanes(node.kind, accumulator.read(), length.register)
+            found = self.builder.value("first", found.type, (found,)).to(node.result.type)
+            if is_unfiltered_search:
+                # No term beat the identity, so all tie with it, and the first wins.
+                found = select((found < 0) & (extent > 0), 0, found)
+            accumulator.copier.values[node.result] = found
 
-    def _include_tail(self, accumulator: Accumulator, start: Value, extent: Value, lanes: int) -> None:
-        builder = self.builder
-        if not self.avoids_masks or has_atomics(accumulator.node):
+    def _include_tail(self, node: Reduce, accumulators: Sequence[Accumulator], start: Value, lanes: int) -> None:
+        builder, extent = self.builder, trip_count(self.range_of(node))
+
+        def include(index: Value, is_new: Value = ALWAYS) -> None:
+            for accumulator in accumulators:
+                accumulator.include_term_at(index, is_new)
+
+        if not self.avoids_masks or has_atomics(node):
             with (
                 builder.count(start, extent, lanes, name="first") as first,
                 self.masked_step(first, extent, lanes) as index,
             ):
-                accumulator.include_term_at(index)
+                include(index)
             return
-        with (
-            self.unless_short(extent, lanes, accumulator.include_term_at),
-            builder.count(start, extent, lanes, name="first") as first,
-        ):
+        with self.unless_short(extent, lanes, include), builder.count(start, extent, lanes, name="first") as first:
             # The last step moves back until it is whole, and leaves out the terms that it then repeats.
             lane, moved = self.lane(lanes), op.min(first, extent - lanes)
-            accumulator.include_term_at(moved + lane, is_new=lane.to(i32) >= (first - moved).to(i32))
+            include(moved + lane, is_new=lane.to(i32) >= (first - moved).to(i32))
 
     def _sum_small_integers(self, total: Accumulator, length: VectorLength, steps: Value, run_length: int) -> None:
         """Runs are summed in 32 bits. Neighbouring lanes are added first, as a widening dot instruction does."""

@@ -7,7 +7,8 @@
                                        y[first + lane(8)] = x[first + lane(8)]
 
 The body is still written for one lane; the pass `widen` makes vectors of it. `fission.py` cuts a long one into
-phases, `ends.py` has what is left at each end of the loop, and `vector_reductions.py` has the same for reductions.
+phases, `ends.py` has what is left at each end of the loop, and `vector_reductions.py` has the same for reductions,
+which `jamming.py` may take four rows at a time.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.ends import Ends, can_overlap, masked_ends, overlapping_ends
 from intrinc.schedule.fission import arrays_between, phases_of
+from intrinc.schedule.jamming import dot_product_of, jam
 from intrinc.schedule.loops import AccessPattern, Pattern, access_patterns, has_atomics, has_known_place
 from intrinc.schedule.scratch import leave_faulty_index
 from intrinc.schedule.vector_length import VectorLength
@@ -32,7 +34,7 @@ from intrinc.schedule.vector_reductions import ReduceInLanes
 
 _CACHE_LINE_BYTES = 64
 _FEWEST_STEPS_TO_ALIGN = 32
-_STEPS_IN_A_TILE = 8
+_STEPS_IN_A_TILE = 6
 # An output this large would push itself out of the caches before anyone read it.
 _FEWEST_BYTES_TO_STREAM = 16 << 20
 # A masked step that gathers and scatters costs about as much as this many scalar iterations.
@@ -84,7 +86,10 @@ class Vectorise(ReduceInLanes):
     def counted(self, node: For) -> None:
         if not node.spread:
             self.loop_depth += 1
-            super().counted(node)
+            if dot := dot_product_of(node):
+                jam(self, node, dot)
+            else:
+                super().counted(node)
             self.loop_depth -= 1
             return
         patterns = access_patterns(node)
