@@ -15,10 +15,11 @@ from intrinc.ir.builder import Builder
 from intrinc.ir.dead_code import remove_dead_code
 from intrinc.ir.derivatives import PARTIALS
 from intrinc.ir.gradients import differentiate
-from intrinc.ir.nodes import Function, Store, walk
+from intrinc.ir.nodes import Function, Store
 from intrinc.ir.printer import print_program
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 from intrinc.registry import installed
 from support import kernel, on_every_machine
 from test_derivatives import OPS, Mpfr

@@ -9,7 +9,8 @@ from hypothesis import strategies
 
 from intrinc.compiler import Compilation
 from intrinc.errors import Source
-from intrinc.ir.nodes import If, Stage, accesses, walk
+from intrinc.ir.nodes import If, Stage
+from intrinc.ir.walks import accesses, walk
 from intrinc.registry import installed
 from support import compile_text, kernel
 

@@ -13,10 +13,11 @@ from intrinc.errors import Diagnostic, Error, Source, Span, did_you_mean, raise_
 from intrinc.frontend import Tree
 from intrinc.frontend.arrays import array_problems, sizes_to_fix
 from intrinc.frontend.interface import AS_WRITTEN, Variant
-from intrinc.ir.nodes import Kernel, Program, referenced, walk
+from intrinc.ir.nodes import Kernel, Program
 from intrinc.ir.printer import print_program
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced, walk
 from intrinc.keys import fit_key
 from intrinc.lowering.choice import Candidate, Chooser
 from intrinc.lowering.engine import Engine, trace

@@ -16,8 +16,9 @@ from intrinc.cache.store import key_of, why_off
 from intrinc.errors import Source
 from intrinc.frontend.interface import Variant
 from intrinc.frontend.python.linked import LinkedSource
-from intrinc.ir.nodes import Function, referenced
+from intrinc.ir.nodes import Function
 from intrinc.ir.printer import print_function
+from intrinc.ir.walks import referenced
 from intrinc.lowering.settings import Settings
 from intrinc.machine import Machine
 from intrinc.registry import Plugin, Registry

@@ -6,20 +6,9 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from intrinc.ir.builder import identity
-from intrinc.ir.nodes import (
-    Block,
-    Buffer,
-    For,
-    If,
-    InPlace,
-    Kernel,
-    Loop,
-    Statement,
-    accesses,
-    memory_access,
-    walk,
-)
+from intrinc.ir.nodes import Block, Buffer, For, If, InPlace, Kernel, Loop, Statement
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, memory_access, walk
 
 
 def in_place_pairs(kernel: Kernel) -> dict[InPlace, bool]:

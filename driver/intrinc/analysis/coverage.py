@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from intrinc.analysis.forms import Forms
-from intrinc.ir.nodes import Block, Buffer, For, Kernel, Store, accesses, has_exit, walk
+from intrinc.ir.nodes import Block, Buffer, For, Kernel, Store
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, has_exit, walk
 
 
 def overwritten_outputs(kernel: Kernel) -> set[Buffer]:

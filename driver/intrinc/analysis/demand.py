@@ -5,9 +5,10 @@ Both arms of a select are worked out, but where an arm is not chosen, it may be 
 
 from __future__ import annotations
 
-from intrinc.ir.nodes import Block, walk
+from intrinc.ir.nodes import Block
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 
 _MOST_CONDITIONS = 4
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from intrinc.analysis.forms import Forms
 from intrinc.analysis.polynomial import Polynomial
-from intrinc.ir.nodes import RUNNING_SUM, Assign, Block, ExitIf, For, If, Loop, Node, Reduce, Statement, Variable, walk
+from intrinc.ir.nodes import RUNNING_SUM, Assign, Block, ExitIf, For, If, Loop, Node, Reduce, Statement, Variable
 from intrinc.ir.structure import writes_memory
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 
 _SOME_LANES = 2
 

@@ -14,9 +14,10 @@ from typing import TypeGuard
 from intrinc.analysis.demand import Demand, demands
 from intrinc.analysis.float_intervals import ANY_FLOAT, FloatInterval, own_interval
 from intrinc.ir.builder import identity
-from intrinc.ir.nodes import Block, CountedLoop, For, Reduce, Reduction, walk
+from intrinc.ir.nodes import Block, CountedLoop, For, Reduce, Reduction
 from intrinc.ir.ops import Op
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 
 _DEEPEST = 6
 

@@ -17,11 +17,9 @@ from intrinc.ir.nodes import (
     Return,
     Store,
     Variable,
-    referenced,
-    walk,
-    written_arrays,
 )
 from intrinc.ir.printer import print_number
+from intrinc.ir.walks import referenced, walk, written_arrays
 from intrinc.schedule.gpu import schedule_gpu
 from intrinc.schedule.simd import schedule_serial, schedule_simd
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from intrinc.ir.nodes import RUNNING_SUM, Block, Buffer, For, Loop, Statement, accesses, inside, walk
+from intrinc.ir.nodes import RUNNING_SUM, Block, Buffer, For, Loop, Statement
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, inside, walk
 
 
 def separable_loops(block: Block, read_later: frozenset[Buffer] = frozenset()) -> set[For]:

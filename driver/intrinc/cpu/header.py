@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 from intrinc.errors import Error, printable
 from intrinc.ir.layout import Names, ascii_identifier
-from intrinc.ir.nodes import Buffer, Kernel, referenced
+from intrinc.ir.nodes import Buffer, Kernel
 from intrinc.ir.printer import print_dimension
 from intrinc.ir.types import Type, boolean, f32, f64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced
 from intrinc.runtime.c_library import library_with
 from intrinc.target import Job
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from intrinc.artifact.artifact import Artifact, Output
 from intrinc.cpu.header import header, symbols
 from intrinc.errors import Error
-from intrinc.ir.nodes import referenced
+from intrinc.ir.walks import referenced
 from intrinc.llvm.objects import is_mach_o
 from intrinc.llvm.target import LlvmTarget
 from intrinc.llvm.writer import Writer

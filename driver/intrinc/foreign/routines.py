@@ -10,11 +10,12 @@ from typing import NamedTuple
 from intrinc.errors import Span
 from intrinc.foreign.joined_calls import MOST_JOINED
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Buffer, For, If, Kernel, Loop, Program, Store, walk
+from intrinc.ir.nodes import Buffer, For, If, Kernel, Loop, Program, Store
 from intrinc.ir.ops import Signature
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import Type, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import walk
 from intrinc.llvm.instructions import Typed, element_type
 from intrinc.llvm.target import BackEnd, LlvmTarget
 from intrinc.llvm.writer import EntryPoint

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from intrinc.errors import Diagnostic
 from intrinc.frontend import limits
-from intrinc.ir.nodes import Buffer, Kernel, local_arrays
+from intrinc.ir.nodes import Buffer, Kernel
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import local_arrays
 
 
 def _unknowns(array: Buffer) -> list[Value]:

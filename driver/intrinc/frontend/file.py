@@ -19,9 +19,10 @@ from intrinc.frontend.signature import is_constant
 from intrinc.frontend.statements import Body
 from intrinc.frontend.vectorised import read_vectorised, shared_types
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Block, Buffer, Function, Statement, referenced
+from intrinc.ir.nodes import Block, Buffer, Function, Statement
 from intrinc.ir.types import Number, Type
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced
 
 
 class FileReader:

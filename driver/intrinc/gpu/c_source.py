@@ -8,7 +8,8 @@ from intrinc.errors import Error
 from intrinc.gpu.c_statements import braced, write_body
 from intrinc.gpu.dialect import Dialect
 from intrinc.ir.layout import Names
-from intrinc.ir.nodes import Buffer, Function, referenced, walk, written_arrays
+from intrinc.ir.nodes import Buffer, Function
+from intrinc.ir.walks import referenced, walk, written_arrays
 from intrinc.schedule.gpu import GpuKernel, Launch
 
 _ITEMS_A_LINE = 4

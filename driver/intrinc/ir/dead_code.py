@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from intrinc.ir.nodes import Assign, Block, Check, ExitIf, If, Node, Reduce, Statement, Variable, with_blocks
+from intrinc.ir.nodes import Assign, Block, Check, ExitIf, If, Node, Reduce, Statement, Variable
 from intrinc.ir.structure import writes_memory
 from intrinc.ir.value import Value
+from intrinc.ir.walks import with_blocks
 
 type _Item = Node | Variable
 

@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
-from intrinc.ir.nodes import Assign, Block, Reduce, Statement, walk
+from intrinc.ir.nodes import Assign, Block, Reduce, Statement
 from intrinc.ir.structure import writes_memory
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 
 _MOST_OPERATIONS_A_LINE = 7
 

@@ -36,13 +36,12 @@ from intrinc.ir.nodes import (
     Stage,
     Store,
     Variable,
-    referenced,
-    walk,
 )
 from intrinc.ir.ops import Op
 from intrinc.ir.structure import STRUCTURAL_OPS
 from intrinc.ir.types import TYPES, Number, Type, boolean, f64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced, walk
 
 _NOT, _COMPARE, _UNARY, _ATOM = 0, 1, 8, 9
 _PRECEDENCE = {"|": 2, "^": 3, "&": 4, "<<": 5, ">>": 5, "+": 6, "-": 6, "*": 7, "/": 7, "//": 7, "%": 7}

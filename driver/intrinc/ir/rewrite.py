@@ -17,7 +17,6 @@ from intrinc.ir.nodes import (
     For,
     If,
     Loop,
-    MemoryAccess,
     Node,
     Range,
     Reduce,
@@ -28,6 +27,7 @@ from intrinc.ir.nodes import (
     Variable,
 )
 from intrinc.ir.value import Value
+from intrinc.ir.walks import MemoryAccess
 
 
 class Rewriter:

@@ -28,17 +28,13 @@ from intrinc.ir.nodes import (
     Stage,
     Store,
     Variable,
-    inside,
-    local_arrays,
-    memory_access,
-    referenced,
-    walk,
 )
 from intrinc.ir.ops import Op, Signature
 from intrinc.ir.properties import Property
 from intrinc.ir.structure import STRUCTURAL_OPS, StructuralOp
 from intrinc.ir.types import Type, boolean, i64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import inside, local_arrays, memory_access, referenced, walk
 
 
 class MalformedIR(AssertionError):

@@ -23,12 +23,11 @@ from intrinc.ir.nodes import (
     Return,
     Stage,
     Store,
-    referenced,
-    walk,
 )
 from intrinc.ir.structure import STRUCTURAL_OPS
 from intrinc.ir.types import boolean
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced, walk
 from intrinc.llvm.instructions import Typed, cast, element_type, translate
 from intrinc.llvm.memory import MemoryWriter
 

@@ -10,11 +10,12 @@ from intrinc.analysis.float_facts import FloatFacts
 from intrinc.analysis.float_intervals import ANY_FLOAT
 from intrinc.errors import Diagnostic, Error
 from intrinc.ir.builder import identity
-from intrinc.ir.nodes import Block, If, Node, walk
+from intrinc.ir.nodes import Block, If, Node
 from intrinc.ir.ops import CASTS
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import boolean
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import walk
 
 if TYPE_CHECKING:
     from intrinc.lowering.engine import Engine

@@ -33,14 +33,12 @@ from intrinc.ir.nodes import (
     Range,
     Reduce,
     Store,
-    has_exit,
-    memory_access,
-    walk,
 )
 from intrinc.ir.printer import print_dimension
 from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import boolean, f32, i64, u64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import has_exit, memory_access, walk
 from intrinc.lowering.formula import select
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import WithFacts

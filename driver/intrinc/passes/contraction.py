@@ -18,9 +18,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from intrinc.analysis.facts import COMPARISONS
-from intrinc.ir.nodes import Assign, Declare, Node, Program, Reduce, Reduction, Store, referenced, walk
+from intrinc.ir.nodes import Assign, Declare, Node, Program, Reduce, Reduction, Store
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

@@ -18,22 +18,10 @@ from intrinc.analysis.facts import Facts
 from intrinc.analysis.forms import Forms, as_division
 from intrinc.analysis.intervals import Interval
 from intrinc.analysis.polynomial import Polynomial
-from intrinc.ir.nodes import (
-    Buffer,
-    CountedLoop,
-    For,
-    MemoryAccess,
-    Node,
-    Range,
-    Variable,
-    accesses,
-    assigned_variables,
-    inside,
-    local_arrays,
-    memory_access,
-)
+from intrinc.ir.nodes import Buffer, CountedLoop, For, Node, Range, Variable
 from intrinc.ir.types import u64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import MemoryAccess, accesses, assigned_variables, inside, local_arrays, memory_access
 from intrinc.passes.transform import WithFacts
 
 # Each access takes a copy of the body.

@@ -11,9 +11,10 @@ from __future__ import annotations
 from itertools import islice
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, If, Kernel, Node, Program, Variable, assigned_variables, inside, walk
+from intrinc.ir.nodes import Assign, Block, If, Kernel, Node, Program, Variable
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import assigned_variables, inside, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

@@ -15,8 +15,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Block, Buffer, For, If, InPlace, Kernel, Node, Statement, accesses, walk
+from intrinc.ir.nodes import Block, Buffer, For, If, InPlace, Kernel, Node, Statement
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, walk
 from intrinc.passes.dependence import contended_buffers
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform, WithFacts

@@ -15,8 +15,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder, identity
-from intrinc.ir.nodes import ATOMIC_TYPES, Block, Buffer, For, Kernel, Node, Statement, Store, accesses, inside, walk
+from intrinc.ir.nodes import ATOMIC_TYPES, Block, Buffer, For, Kernel, Node, Statement, Store
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, inside, walk
 from intrinc.passes.dependence import contended_buffers
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import WithFacts

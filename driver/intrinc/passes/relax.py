@@ -13,9 +13,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Kernel, Node, Program, Store, walk
+from intrinc.ir.nodes import Kernel, Node, Program, Store
 from intrinc.ir.types import Type, bf16, f16, f32
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 from intrinc.lowering.settings import CORRECTLY_ROUNDED, DEFAULT_BUDGET_16_BIT
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

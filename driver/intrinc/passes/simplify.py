@@ -17,9 +17,10 @@ from intrinc.analysis.facts import COMPARISONS
 from intrinc.analysis.forms import as_division
 from intrinc.analysis.intervals import Interval
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import CountedLoop, Kernel, Range, Store, memory_access, walk
+from intrinc.ir.nodes import CountedLoop, Kernel, Range, Store
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import memory_access, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import WithFacts
 

@@ -11,9 +11,10 @@ from dataclasses import replace
 
 from intrinc.ir.builder import Builder
 from intrinc.ir.layout import Names
-from intrinc.ir.nodes import Buffer, Kernel, Store, memory_access
+from intrinc.ir.nodes import Buffer, Kernel, Store
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import memory_access
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

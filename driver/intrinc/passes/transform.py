@@ -30,10 +30,10 @@ from intrinc.ir.nodes import (
     Remark,
     RemarkKind,
     Variable,
-    walk,
 )
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.value import Value
+from intrinc.ir.walks import walk
 from intrinc.passes.manager import Context
 
 

@@ -17,11 +17,12 @@ from functools import cached_property, reduce
 from itertools import islice
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import If, Kernel, Program, accesses, walk
+from intrinc.ir.nodes import If, Kernel, Program
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure
 from intrinc.ir.types import boolean, i32, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, walk
 from intrinc.lowering.formula import op
 from intrinc.passes.manager import Context
 from intrinc.passes.simplify import Simplify

@@ -13,9 +13,10 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import Block, Buffer, Declare, For, Kernel, Store, Variable, accesses, inside, local_arrays, walk
+from intrinc.ir.nodes import Block, Buffer, Declare, For, Kernel, Store, Variable
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, inside, local_arrays, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import can_spread

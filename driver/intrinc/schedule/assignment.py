@@ -19,9 +19,10 @@ from typing import NamedTuple
 
 from intrinc.analysis.divergence import Divergence
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Block, CountedLoop, For, If, Kernel, Reduce, Statement, inside, local_arrays
+from intrinc.ir.nodes import Block, CountedLoop, For, If, Kernel, Reduce, Statement
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import inside, local_arrays
 from intrinc.lowering.formula import op
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from intrinc.ir.nodes import ATOMIC_UPDATES, COMPARE_AND_SWAP, Buffer, ExitIf, For, Node, Store, walk
+from intrinc.ir.nodes import ATOMIC_UPDATES, COMPARE_AND_SWAP, Buffer, ExitIf, For, Node, Store
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import walk
 from intrinc.lowering.formula import builder
 from intrinc.passes.transform import Transform
 

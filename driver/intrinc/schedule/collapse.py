@@ -13,10 +13,11 @@ from dataclasses import replace
 
 from intrinc.analysis.forms import Forms
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import CountedLoop, For, Kernel, Node, Reduce, inside, walk
+from intrinc.ir.nodes import CountedLoop, For, Kernel, Node, Reduce
 from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import inside, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

@@ -22,24 +22,12 @@ from itertools import count
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import (
-    Block,
-    Buffer,
-    For,
-    If,
-    Kernel,
-    Loop,
-    Node,
-    Reduce,
-    Stage,
-    Store,
-    memory_access,
-    walk,
-)
+from intrinc.ir.nodes import Block, Buffer, For, If, Kernel, Loop, Node, Reduce, Stage, Store
 from intrinc.ir.ranges import round_up, trip_count
 from intrinc.ir.structure import is_pure, writes_memory
 from intrinc.ir.types import f32, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import memory_access, walk
 from intrinc.lowering.formula import builder, op, select
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

@@ -15,10 +15,11 @@ from intrinc.analysis.facts import COMPARISONS
 from intrinc.analysis.forms import Forms
 from intrinc.analysis.polynomial import Polynomial
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import For, Kernel, Node, walk
+from intrinc.ir.nodes import For, Kernel, Node
 from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import walk
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

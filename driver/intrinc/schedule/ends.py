@@ -19,10 +19,11 @@ from functools import partial
 from typing import NamedTuple
 
 from intrinc.analysis.forms import Forms
-from intrinc.ir.nodes import Buffer, For, Store, accesses, inside
+from intrinc.ir.nodes import Buffer, For, Store
 from intrinc.ir.ranges import round_down
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, inside
 from intrinc.lowering.formula import op, select
 from intrinc.schedule.loops import has_known_place
 from intrinc.schedule.steps import Steps

@@ -16,22 +16,11 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from intrinc.analysis.divergence import Divergence
-from intrinc.ir.nodes import (
-    Assign,
-    Block,
-    Buffer,
-    For,
-    If,
-    Node,
-    Variable,
-    accesses,
-    assigned_variables,
-    memory_access,
-    walk,
-)
+from intrinc.ir.nodes import Assign, Block, Buffer, For, If, Node, Variable
 from intrinc.ir.structure import is_pure
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, assigned_variables, memory_access, walk
 from intrinc.schedule.loops import uses
 
 _OPERATIONS_IN_A_PHASE = 12

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from intrinc.ir.layout import Names
-from intrinc.ir.nodes import Block, Buffer, Kernel, Stage, referenced
+from intrinc.ir.nodes import Block, Buffer, Kernel, Stage
 from intrinc.ir.printer import print_dimension
 from intrinc.ir.value import Value
+from intrinc.ir.walks import referenced
 from intrinc.machine import ThreadModel
 from intrinc.schedule import pipeline
 from intrinc.schedule.grid import for_the_host

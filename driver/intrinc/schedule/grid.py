@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from functools import reduce
 
 from intrinc.analysis.forms import as_division
-from intrinc.ir.nodes import CountedLoop, For, Grid, Stage, local_arrays, walk
+from intrinc.ir.nodes import CountedLoop, For, Grid, Stage
 from intrinc.ir.ranges import ceil_divide
 from intrinc.ir.types import boolean, i64, u64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import local_arrays, walk
 from intrinc.lowering.formula import op
 from intrinc.machine import ThreadModel
 from intrinc.schedule.extents import is_formula, upper_bound

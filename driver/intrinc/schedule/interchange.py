@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from intrinc.ir.nodes import For, walk
+from intrinc.ir.nodes import For
+from intrinc.ir.walks import walk
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import access_patterns, can_spread, perfectly_nested, scatter_cost
 

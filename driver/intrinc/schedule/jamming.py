@@ -15,11 +15,12 @@ from collections import ChainMap
 from typing import NamedTuple, TypeGuard
 
 from intrinc.analysis.divergence import Divergence
-from intrinc.ir.nodes import Block, For, Node, Reduce, Reduction, Store, inside
+from intrinc.ir.nodes import Block, For, Node, Reduce, Reduction, Store
 from intrinc.ir.ranges import round_down, trip_count
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import inside
 from intrinc.schedule.loops import Pattern, access_patterns
 from intrinc.schedule.vector_reductions import ReduceInLanes
 

@@ -8,24 +8,9 @@ from typing import NamedTuple, TypeGuard
 
 from intrinc.analysis.divergence import Divergence
 from intrinc.analysis.forms import Forms
-from intrinc.ir.nodes import (
-    Assign,
-    Block,
-    CountedLoop,
-    For,
-    Loop,
-    MemoryAccess,
-    Node,
-    Reduce,
-    Statement,
-    Store,
-    Variable,
-    accesses,
-    inside,
-    memory_access,
-    walk,
-)
+from intrinc.ir.nodes import Assign, Block, CountedLoop, For, Loop, Node, Reduce, Statement, Store, Variable
 from intrinc.ir.value import Value
+from intrinc.ir.walks import MemoryAccess, accesses, inside, memory_access, walk
 
 FEWEST_TO_SPREAD = 8
 WIDEST_STRIDE = 4

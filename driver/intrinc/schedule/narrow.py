@@ -12,9 +12,10 @@ from __future__ import annotations
 
 from intrinc.analysis.intervals import Interval
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, Kernel, Variable, assigned_variables, has_exit, walk
+from intrinc.ir.nodes import Assign, Block, Kernel, Variable
 from intrinc.ir.types import i32, i64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import assigned_variables, has_exit, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform, WithFacts
 from intrinc.schedule.loops import body_of, is_spread

@@ -14,9 +14,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TypeGuard
 
-from intrinc.ir.nodes import Block, For, Node, Program, Reduce, Statement, with_blocks
+from intrinc.ir.nodes import Block, For, Node, Program, Reduce, Statement
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import with_blocks
 from intrinc.passes.manager import Context
 
 

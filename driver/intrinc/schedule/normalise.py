@@ -11,10 +11,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from intrinc.ir.builder import make_range
-from intrinc.ir.nodes import Buffer, CountedLoop, For, Reduce, Store, memory_access
+from intrinc.ir.nodes import Buffer, CountedLoop, For, Reduce, Store
 from intrinc.ir.ranges import trip_count
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import memory_access
 from intrinc.lowering.formula import select
 from intrinc.passes.transform import Transform
 

@@ -14,10 +14,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intrinc.analysis.divergence import Divergence
-from intrinc.ir.nodes import CountedLoop, For, Node, Reduce, Store, Variable, accesses, inside, local_arrays, walk
+from intrinc.ir.nodes import CountedLoop, For, Node, Reduce, Store, Variable
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import boolean
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, inside, local_arrays, walk
 from intrinc.machine import ThreadModel
 from intrinc.schedule.reduction import depends_on_order
 

@@ -15,8 +15,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, For, Kernel, Loop, Node, Variable, has_exit, walk
+from intrinc.ir.nodes import Assign, For, Kernel, Loop, Node, Variable
 from intrinc.ir.value import Value
+from intrinc.ir.walks import has_exit, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

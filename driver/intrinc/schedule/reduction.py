@@ -6,10 +6,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from intrinc.ir.nodes import ATOMIC_UPDATES, Check, Declare, ExitIf, For, Reduce, Reduction, inside
+from intrinc.ir.nodes import ATOMIC_UPDATES, Check, Declare, ExitIf, For, Reduce, Reduction
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import Type, boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import inside
 from intrinc.lowering.formula import builder, op, select
 from intrinc.passes.transform import Transform
 from intrinc.schedule.arrays import filling_loop

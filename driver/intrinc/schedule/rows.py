@@ -13,9 +13,10 @@ another goes through an array of four (scalar expansion).
 
 from __future__ import annotations
 
-from intrinc.ir.nodes import Assign, Block, Buffer, For, Node, Reduce, Store, Variable, local_arrays, walk
+from intrinc.ir.nodes import Assign, Block, Buffer, For, Node, Reduce, Store, Variable
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import local_arrays, walk
 from intrinc.lowering.formula import op, select
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import is_spread, uses

@@ -21,23 +21,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import (
-    RUNNING_SUM,
-    Block,
-    Buffer,
-    Declare,
-    For,
-    Kernel,
-    Loop,
-    Reduce,
-    Reduction,
-    Store,
-    accesses,
-    walk,
-)
+from intrinc.ir.nodes import RUNNING_SUM, Block, Buffer, Declare, For, Kernel, Loop, Reduce, Reduction, Store
 from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.types import Type, boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, walk
 from intrinc.lowering.formula import builder, op
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

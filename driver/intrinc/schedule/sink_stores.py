@@ -15,8 +15,9 @@ from dataclasses import replace
 
 from intrinc.analysis.forms import Forms
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Assign, Block, Buffer, If, Kernel, Node, Store, Variable, accesses, inside, walk
+from intrinc.ir.nodes import Assign, Block, Buffer, If, Kernel, Node, Store, Variable
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, inside, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 

@@ -16,10 +16,11 @@ from functools import partial
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import Check, For, Kernel, Node, Reduce, inside, walk
+from intrinc.ir.nodes import Check, For, Kernel, Node, Reduce
 from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.structure import is_pure
 from intrinc.ir.value import Value
+from intrinc.ir.walks import inside, walk
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

@@ -17,25 +17,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import (
-    Block,
-    Check,
-    For,
-    If,
-    Kernel,
-    Loop,
-    Node,
-    Reduce,
-    Repeat,
-    Stage,
-    Variable,
-    assigned_variables,
-    inside,
-    walk,
-)
+from intrinc.ir.nodes import Block, Check, For, If, Kernel, Loop, Node, Reduce, Repeat, Stage, Variable
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure, writes_memory
 from intrinc.ir.value import Value
+from intrinc.ir.walks import assigned_variables, inside, walk
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import body_of, can_spread, has_spread_loop

@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from intrinc.analysis.forms import Forms, as_division
 from intrinc.ir.builder import Builder, make_range
-from intrinc.ir.nodes import CountedLoop, For, Kernel, Node, Reduce, inside, walk
+from intrinc.ir.nodes import CountedLoop, For, Kernel, Node, Reduce
 from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import inside, walk
 from intrinc.lowering.formula import op
 from intrinc.passes.manager import Context
 from intrinc.passes.transform import Transform

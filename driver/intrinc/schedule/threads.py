@@ -34,15 +34,12 @@ from intrinc.ir.nodes import (
     Stage,
     Store,
     Variable,
-    accesses,
-    inside,
-    local_arrays,
-    walk,
 )
 from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.types import boolean, i32, i64, u64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, inside, local_arrays, walk
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.atomics import atomic_update, plain_update

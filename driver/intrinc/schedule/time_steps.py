@@ -19,10 +19,11 @@ from functools import reduce
 from typing import TypeGuard
 
 from intrinc.ir.builder import make_range
-from intrinc.ir.nodes import Block, For, Node, Range, Reduce, Repeat, Statement, has_exit
+from intrinc.ir.nodes import Block, For, Node, Range, Reduce, Repeat, Statement
 from intrinc.ir.ranges import ceil_divide, trip_count
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import has_exit
 from intrinc.lowering.formula import op, select
 from intrinc.passes.transform import Transform
 from intrinc.schedule.grid import host_bound

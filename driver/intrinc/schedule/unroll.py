@@ -5,9 +5,10 @@ sum(x[i + k] for k in range(3))        0 + x[i] + x[i + 1] + x[i + 2]
 
 from __future__ import annotations
 
-from intrinc.ir.nodes import Block, CountedLoop, For, Node, Reduce, Statement, has_exit, walk
+from intrinc.ir.nodes import Block, CountedLoop, For, Node, Reduce, Statement
 from intrinc.ir.types import i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import has_exit, walk
 from intrinc.passes.transform import Transform
 from intrinc.schedule.loops import FEWEST_TO_SPREAD
 from intrinc.schedule.reduction import Accumulator

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from intrinc.analysis.intervals import interval
-from intrinc.ir.nodes import CountedLoop, ExitIf, For, Node, Reduce, accesses, inside
+from intrinc.ir.nodes import CountedLoop, ExitIf, For, Node, Reduce
 from intrinc.ir.types import f32, f64
 from intrinc.ir.value import Value
+from intrinc.ir.walks import accesses, inside
 from intrinc.schedule.fission import phases_of
 from intrinc.schedule.loops import AccessPattern, Pattern
 from intrinc.schedule.reduction import depends_on_order

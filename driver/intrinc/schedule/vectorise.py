@@ -18,10 +18,11 @@ from dataclasses import replace
 
 from intrinc.analysis.forms import Forms
 from intrinc.ir.builder import Builder
-from intrinc.ir.nodes import Barrier, Buffer, Check, For, Kernel, Loop, Reduce, Stage, Store, accesses, inside, walk
+from intrinc.ir.nodes import Barrier, Buffer, Check, For, Kernel, Loop, Reduce, Stage, Store
 from intrinc.ir.ranges import round_down, trip_count
 from intrinc.ir.types import boolean, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import accesses, inside, walk
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
 from intrinc.schedule.ends import Ends, can_overlap, masked_ends, overlapping_ends

@@ -18,27 +18,12 @@ from typing import NamedTuple
 from intrinc.analysis.divergence import Divergence
 from intrinc.ir.builder import Builder
 from intrinc.ir.dead_code import remove_dead_code
-from intrinc.ir.nodes import (
-    Assign,
-    Block,
-    Buffer,
-    Check,
-    ExitIf,
-    For,
-    If,
-    Loop,
-    Node,
-    Program,
-    Store,
-    Variable,
-    inside,
-    memory_access,
-    walk,
-)
+from intrinc.ir.nodes import Assign, Block, Buffer, Check, ExitIf, For, If, Loop, Node, Program, Store, Variable
 from intrinc.ir.rewrite import Rewriter
 from intrinc.ir.structure import is_pure, writes_memory
 from intrinc.ir.types import Type, boolean, f64, i32, i64
 from intrinc.ir.value import Value, const
+from intrinc.ir.walks import inside, memory_access, walk
 from intrinc.lowering.engine import Engine
 from intrinc.lowering.formula import op, select
 from intrinc.passes.manager import Context
