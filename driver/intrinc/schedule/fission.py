@@ -24,6 +24,8 @@ from intrinc.ir.walks import accesses, assigned_variables, memory_access, walk
 from intrinc.schedule.loops import uses
 
 _OPERATIONS_IN_A_PHASE = 12
+# A shorter body, such as one `exp` in f32, overlaps well as it is.
+_FEWEST_OPERATIONS_TO_CUT = 22
 # A value that passes from one phase to another is stored and loaded. A mask must be packed and unpacked too.
 _COST_OF_A_MASK = 4
 _MOST_COST_OF_A_CUT = 3
@@ -109,6 +111,8 @@ def _rematerialisable(loop: For) -> set[Node]:
 def _cuts(body: Block, rematerialisable: set[Node], lifetimes: dict[Value | Variable, _Lifetime]) -> list[int]:
     """Each is at the cheapest place that leaves a phase of about the right length before it, and enough after."""
     done = [0, *accumulate(0 if node in rematerialisable else _operations(node) for node in body)]
+    if done[-1] < _FEWEST_OPERATIONS_TO_CUT:
+        return []
     costs = _costs_of_cuts(body, lifetimes)
     first_barrier = next((position for position, node in enumerate(body) if not _only_computes(node)), len(body))
     shortest = _OPERATIONS_IN_A_PHASE * 2 // 3
