@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from intrinc.ir.builder import Builder
@@ -60,11 +60,3 @@ class Steps(Serialise):
         # In 32 bits, where the comparison takes half as many registers.
         with self.builder.when(lane.to(i32) < (stop - first).to(i32)):
             yield first + lane
-
-    @contextmanager
-    def unless_short(self, extent: Value, lanes: int, short: Callable[[Value], None]) -> Iterator[None]:
-        """Around the code for a loop that fills a register. A shorter one is a masked step, which `short` fills in."""
-        with self.builder.when(extent < lanes), self.masked_step(const(0, i64), extent, lanes) as index:
-            short(index)
-        with self.builder.when(extent >= lanes):
-            yield

@@ -116,7 +116,9 @@ class ReduceInLanes(Steps):
             ):
                 include(index)
             return
-        with self.unless_short(extent, lanes, include), builder.count(start, extent, lanes, name="first") as first:
+        with builder.when(extent < lanes), self.masked_step(const(0, i64), extent, lanes) as index:
+            include(index)
+        with builder.when(extent >= lanes), builder.count(start, extent, lanes, name="first") as first:
             # The last step moves back until it is whole, and leaves out the terms that it then repeats.
             lane, moved = self.lane(lanes), op.min(first, extent - lanes)
             include(moved + lane, is_new=lane.to(i32) >= (first - moved).to(i32))

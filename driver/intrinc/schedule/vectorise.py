@@ -122,11 +122,10 @@ class Vectorise(ReduceInLanes):
         self, loop: For, extent: Value, length: VectorLength, patterns: list[AccessPattern]
     ) -> None:
         store = _store_to_align(loop, patterns)
-        head = const(0, i64)
+        head, is_short = const(0, i64), extent < _FEWEST_STEPS_TO_ALIGN * length.step
         if store is not None:
-            is_short = extent < _FEWEST_STEPS_TO_ALIGN * length.step
             head = select(is_short, 0, self._iterations_until_aligned(loop, store, length.step))
-        ends = Ends(head, head + round_down(extent - head, length.step), extent, length)
+        ends = Ends(head, head + round_down(extent - head, length.step), extent, length, is_short)
 
         def whole_steps() -> None:
             self._aligned_store = store
