@@ -413,7 +413,7 @@ class Generator:
         """Of a matrix and a vector, with terms that add up exactly."""
         i, j = next(self.names), next(self.names)
         row, vector = self.element(i8, (i, j), ("m", "n")), self.element(i8, (j,), ("n",))
-        total = f"sum(f32({row} & 3) * f32(({vector} & 3) - 1) for {j} in range(n))"
+        total = f"sum(f32(f32({row} & 3) * f32(({vector} & 3) - 1)) for {j} in range(n))"
         return [f"for {i} in parallel(m):", f"    {self.output(f32, ('m',))}[{i}] = {total}"]
 
     def nest(self, scope):
